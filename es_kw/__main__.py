@@ -1,0 +1,4 @@
+from es_kw.cli.main import main
+
+if __name__ == "__main__":
+    main()

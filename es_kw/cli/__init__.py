@@ -1,0 +1,1 @@
+"""The es-kw command: one module per subcommand, each a thin shell over a Python call."""

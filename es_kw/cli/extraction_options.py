@@ -1,0 +1,67 @@
+"""The options that `extract`, `reindex` and `watch` share, and the word lists that they name."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from es_kw.cli.files import read_lines
+from es_kw.keywords.options import LANGUAGES, MAX_TOP
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def extraction_options(methods: Sequence[str], top: int) -> Callable[[Command], Command]:
+    """Add one option per field of `Options`. One that is not given arrives as None."""
+    options = [
+        click.option("--method", type=click.Choice(methods), help="[default: blend]"),
+        click.option(
+            "--top", type=click.IntRange(1, MAX_TOP), help=f"Keywords a document. [default: {top}]"
+        ),
+        click.option("--lang", type=click.Choice(["auto", *LANGUAGES]), help="[default: auto]"),
+        click.option(
+            "--stop-words",
+            type=_FILE,
+            callback=_read_list,
+            help="Words and phrases that no keyword may hold, one a line.",
+        ),
+        click.option(
+            "--protected-phrases",
+            type=_FILE,
+            callback=_read_list,
+            help="Phrases to keep whole, one a line.",
+        ),
+        click.option(
+            "--synonyms",
+            type=_FILE,
+            callback=_read_synonyms,
+            help="One group a line: 'key, other, other' or 'other, other => key'.",
+        ),
+        click.option("--user-dictionary", type=_FILE, help="A compiled Sudachi user dictionary."),
+    ]
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _read_list(_: click.Context, __: click.Parameter, path: Path | None) -> list[str] | None:
+    if path is None:
+        return None
+    lines = (line.strip() for line in read_lines(path))
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def _read_synonyms(
+    context: click.Context, parameter: click.Parameter, path: Path | None
+) -> list[list[str]] | None:
+    lines = _read_list(context, parameter, path)
+    if lines is None:
+        return None
+    key_first = (",".join(reversed(line.split("=>"))) for line in lines)
+    return [line.replace("、", ",").replace("，", ",").split(",") for line in key_first]

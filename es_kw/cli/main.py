@@ -1,0 +1,35 @@
+"""The command group, and the one place where errors become exit statuses."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from es_kw.cli.output import printable
+from es_kw.errors import EsKwError
+
+COMMANDS = ("demo", "extract", "reindex", "watch", "facets", "status", "remove", "serve")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"es_kw.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except EsKwError as error:
+            click.echo(f"Error: {printable(str(error), keep_lines=True)}", err=True)
+            ctx.exit(error.exit_status)
+
+
+@click.group("es-kw", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="es-kw")
+def main() -> None:
+    """Keywords and keyword facets for Elasticsearch and OpenSearch."""

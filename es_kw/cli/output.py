@@ -1,0 +1,48 @@
+"""Results on standard output: JSON for a program, a table for a person."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import click
+import msgspec
+
+# Control characters and direction overrides in a document must not steer the terminal.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "json"]),
+    default="table",
+    show_default=True,
+    help="A table for a person, or JSON for a program.",
+)
+
+
+def printable(text: str, *, keep_lines: bool = False) -> str:
+    lines = text.split("\n") if keep_lines else [text]
+    return "\n".join(_UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line) for line in lines)
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.encode(value))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print aligned columns, numbers to the right. No cell is cut, so a key can be copied."""
+    from rich.cells import cell_len
+
+    values = [list(headers), *map(list, rows)]
+    cells = [[_cell(value) for value in row] for row in values]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    numeric = [isinstance(value, int | float) for value in values[-1]]
+    for row in cells:
+        padded = []
+        for cell, width, to_right in zip(row, widths, numeric, strict=True):
+            padding = " " * (width - cell_len(cell))
+            padded.append(padding + cell if to_right else cell + padding)
+        click.echo("  ".join(padded).rstrip())
+
+
+def _cell(value: object) -> str:
+    return f"{value:.3f}" if isinstance(value, float) else printable(str(value))

@@ -1,0 +1,1 @@
+"""Tokens to ranked keywords. No I/O."""
