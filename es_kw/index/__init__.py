@@ -1,0 +1,1 @@
+"""Talking to a cluster: requests, mappings, cursors and writes. No linguistics."""
