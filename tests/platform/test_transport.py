@@ -1,4 +1,4 @@
-"""What every kind of client must do alike: ours, a caller's Elasticsearch, a caller's OpenSearch."""
+"""What must hold alike for our client and for a caller's Elasticsearch or OpenSearch."""
 
 import pickle
 import ssl
