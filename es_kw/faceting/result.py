@@ -1,0 +1,50 @@
+"""What a facets call returns: the shape of a terms aggregation, and how far to trust it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+
+@dataclass(slots=True)
+class Bucket:
+    key: str  # Send it back in `selected` to narrow the results.
+    label: str  # Its commonest spelling among the hits.
+    score: float
+    doc_count: int  # Hits after the query is narrowed by `filter`.
+    sample_count: int  # Top hits that hold it.
+    selected: bool
+    filter: dict[str, Any]
+
+
+@dataclass(slots=True)
+class Facets:
+    total: int  # Documents that match the query and every selected key.
+    sampled: int  # Top hits whose keywords were read.
+    buckets: list[Bucket]
+    unenriched: int  # Top hits that have no stored keywords yet.
+    exact: bool  # Whether every doc_count is exact.
+    partial: bool  # A shard failed or timed out.
+    hit_weights: list[float]  # By rank; 0 for a hit without keywords.
+    notes: list[str] = field(init=False)  # What a person should know about this result.
+
+    def __post_init__(self) -> None:
+        self.notes = notes = []
+        if self.partial:
+            notes.append("Some shards did not answer, so hits and counts are incomplete.")
+        elif not self.exact:
+            notes.append("The counts are not exact.")
+        if self.unenriched:
+            notes.append(
+                f"{self.unenriched} of the top {self.sampled + self.unenriched} hits have no "
+                "keywords yet. Run es-kw reindex or es-kw watch."
+            )
+        if not self.total:
+            notes.append("No document matches.")
+        elif self.total == 1:
+            notes.append("One document matches, so there is nothing to narrow.")
+        elif self.sampled and all(bucket.selected for bucket in self.buckets):
+            notes.append("No keyword narrows these hits.")
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(msgspec.to_builtins(self))

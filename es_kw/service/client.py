@@ -1,0 +1,36 @@
+"""The cluster as the service sees it: a caller is waiting, so nothing is waited out."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from es_kw.errors import EsKwError
+from es_kw.index.transport import Body, Client, ClusterError
+
+
+class UnavailableError(EsKwError):
+    """The cluster is down, hung or overloaded. Not a ClusterError, which `enrich` would retry."""
+
+
+class ImpatientClient(Client):
+    def __init__(self, client: Client, timeout_s: float) -> None:
+        self._client = client
+        self._timeout_s = timeout_s
+        self.address = client.address
+
+    def request(self, method: str, path: str, body: Body = None, **options: Any) -> bytes:
+        try:
+            return super().request(method, path, body, **options)
+        except ClusterError as error:
+            if error.status is None or error.status == 429 or error.status >= 500:
+                raise UnavailableError(str(error)) from error
+            raise
+
+    def _send(
+        self,
+        method: str,
+        target: str,
+        body: bytes | None,
+        headers: Mapping[str, str],
+        timeout_s: float | None,
+    ) -> tuple[int, bytes]:
+        return self._client._send(method, target, body, headers, timeout_s or self._timeout_s)

@@ -1,0 +1,67 @@
+"""Listening for requests."""
+
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from es_kw.errors import EsKwError, MissingExtraError
+from es_kw.index.transport import AnyClient
+from es_kw.service.config import Config
+
+try:
+    import uvicorn
+
+    from es_kw.service.app import create_app
+except ModuleNotFoundError as error:
+    raise MissingExtraError("serve") from error
+
+MAX_CONNECTIONS = 1000  # Past it, a 503 at once is kinder than a growing queue.
+
+
+def serve(
+    client: AnyClient,
+    indices: Sequence[str],
+    *,
+    on_ready: Callable[[str], object] | None = None,
+    **settings: Any,
+) -> None:
+    """Serve until Ctrl-C. `settings` are the fields of `Config`; `on_ready` is given the URL."""
+    config = Config(indices=indices, **settings)
+    server = http_server(client, config)
+    with listen(config) as listener, suppress(KeyboardInterrupt):
+        if on_ready:
+            on_ready(url_of(listener))
+        server.run([listener])
+
+
+def http_server(client: AnyClient, config: Config) -> uvicorn.Server:
+    return uvicorn.Server(
+        uvicorn.Config(
+            create_app(client, config),
+            log_level="warning",
+            access_log=False,  # It would record what people search for.
+            ws="none",
+            limit_concurrency=MAX_CONNECTIONS,
+            timeout_graceful_shutdown=5,
+        )
+    )
+
+
+def listen(config: Config) -> socket.socket:
+    family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
+    try:
+        listener = socket.create_server((config.host, config.port), family=family)
+    except (OSError, OverflowError) as error:
+        raise EsKwError(
+            f"Cannot listen on {config.host} port {config.port}: {error}. "
+            "Choose another --port or --host."
+        ) from error
+    # Connections inherit it. Without it, a body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

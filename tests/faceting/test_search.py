@@ -1,0 +1,308 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from opensearchpy import OpenSearch
+
+import es_kw
+from es_kw import EsKwError, connect, facets
+from es_kw.errors import TooLargeError, UsageError
+from es_kw.faceting import catalog
+from es_kw.faceting.options import METHODS
+from es_kw.settings import Settings
+from tests.faceting.indices import SUBJECTS, TEXT, create, document, energy_documents, load
+from tests.proxy import Proxy, Reply, closed_port
+
+
+def keys_of(result):
+    return [bucket.key for bucket in result.buckets]
+
+
+def count(client, index, *filters):
+    return client.json("POST", f"/{index}/_count", {"query": {"bool": {"filter": filters}}})[
+        "count"
+    ]
+
+
+def test_each_count_is_the_hits_after_selecting_it(any_client, any_server, index_name):
+    create(any_client, index_name, energy_documents(), shards=3)
+    result = facets(any_client, index_name, "subsidy")
+    assert (result.sampled, result.exact, result.notes) == (50, True, [])
+    assert set(SUBJECTS) <= set(keys_of(result))
+    for bucket in result.buckets:
+        subsidy = {"match": {"text": "subsidy"}}
+        assert bucket.doc_count == count(any_client, index_name, subsidy, bucket.filter)
+        assert (
+            bucket.doc_count
+            == facets(any_client, index_name, "subsidy", selected=[bucket.key]).total
+        )
+        assert 2 <= bucket.sample_count <= bucket.doc_count < result.total
+
+
+def test_the_result_has_the_shape_of_an_aggregation(client, energy):
+    result = json.loads(json.dumps(facets(client, energy, "energy").to_dict()))
+    bucket = next(one for one in result["buckets"] if one["key"] == "heat pump")
+    assert (result["total"], result["sampled"], len(result["hit_weights"])) == (240, 50, 50)
+    assert list(bucket) == [
+        "key",
+        "label",
+        "score",
+        "doc_count",
+        "sample_count",
+        "selected",
+        "filter",
+    ]
+    assert (bucket["label"], bucket["filter"]) == ("Heat Pump", {"term": {"keywords": "heat pump"}})
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_finds_the_subjects(client, energy, method):
+    assert set(SUBJECTS) <= set(keys_of(facets(client, energy, "energy", method=method)))
+
+
+def test_selected_keys_are_anded_and_come_first(client, energy):
+    result = facets(client, energy, "energy", selected=["Heat  Pump", "subsidy"])
+    both = [{"term": {"keywords": key}} for key in ("heat pump", "subsidy")]
+    assert [(one.key, one.doc_count) for one in result.buckets if one.selected] == [
+        ("heat pump", count(client, energy, *both)),
+        ("subsidy", result.total),
+    ]
+    assert {"radiator", "compressor"} <= set(keys_of(result)[2:])
+
+
+def test_a_selected_key_is_returned_when_nothing_holds_it(client, energy):
+    result = facets(client, energy, "energy", selected=["coal"])
+    assert [(one.key, one.doc_count, one.selected) for one in result.buckets] == [("coal", 0, True)]
+    assert result.notes == ["No document matches."]
+
+
+def test_a_warm_call_is_two_requests_through_the_given_name(server, energy, monkeypatch):
+    monkeypatch.setattr(catalog, "FRESH_S", 600)
+    with Proxy(server.url) as proxy:
+        client = connect(proxy.url)
+        result = facets(client, f"{energy}-a", "energy", size=20)
+        assert {request.path.split("/")[1] for request in proxy.requests} == {f"{energy}-a"}
+        proxy.requests.clear()
+        assert facets(client, f"{energy}-a", "energy", size=20) == result
+        assert [request.path for request in proxy.requests] == [f"/{energy}-a/_search"] * 2
+    assert result.total == 80
+    assert [key for key in keys_of(result) if key.startswith("plan")] == ["plana"]
+
+
+def test_a_query_clause_is_searched_as_given_and_not_echoed(client, energy):
+    query = {"bool": {"must": [{"match": {"text": {"query": "gearboxes blade"}}}]}}
+    result = facets(client, energy, query)
+    assert result.total == count(client, energy, query)
+    assert "subsidy" in keys_of(result)
+    assert not {"gearbox", "blade"} & set(keys_of(result))
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("heat gearbox", 0),
+        ("own7 OR own8", 0),
+        ("own1*", 1),
+        ('"own7 (report:', 1),
+        ("*", 0),
+        (" ", 240),
+    ],
+)
+def test_text_needs_all_its_words_and_is_never_syntax(client, energy, text, total):
+    assert facets(client, energy, text).total == total
+
+
+@settings(max_examples=20)
+@given(st.text(st.characters(), max_size=30))
+def test_any_text_can_be_searched_and_selected(client, energy, text):
+    assert facets(client, energy, text, selected=[f"x{text}"]).total == 0
+
+
+def test_a_run_of_japanese_is_a_phrase(client, index_name):
+    texts = ["日本代表がiPhoneで勝った", "日本代表の監督", "本日の代金表"]
+    create(client, index_name, [document(["x"], text=text) for text in texts])
+    assert facets(client, index_name, "日本代表").total == 2
+    assert facets(client, index_name, "iphoneで勝った　日本代表").total == 1
+
+
+def test_words_may_be_spread_over_nested_fields_and_analysers(client, index_name):
+    properties = {
+        "title": {"type": "text", "fields": {"en": {"type": "text", "analyzer": "english"}}},
+        "notes": {"type": "nested", "properties": {"body": TEXT}},
+    }
+    documents = [
+        document(["x"], "Pumps", notes=[{"body": "quiet"}, {"body": "cheap"}]),
+        document(["x"], "Pumps", notes=[{"body": "loud"}]),
+    ]
+    settings = Settings(fields=("notes.body",), title_field="title.en")
+    create(client, index_name, documents, properties=properties, settings=settings)
+    assert facets(client, index_name, "the pump").total == 2
+    assert facets(client, index_name, "the cheap quiet pump").total == 1
+
+
+def test_one_hit_and_unenriched_hits_are_explained(client, index_name):
+    documents = [document(["pump", key]) for key in ("coil", "coil", "valve")]
+    create(client, index_name, [*documents, {"text": "pump"}, {"text": "pump, new"}])
+    result = facets(client, index_name, "pump")
+    assert (result.total, result.sampled, result.unenriched, keys_of(result)) == (5, 3, 2, ["coil"])
+    assert "2 of the top 5 hits have no keywords" in result.notes[0]
+    alone = facets(client, index_name, "valve")
+    assert (alone.buckets, alone.notes) == (
+        [],
+        ["One document matches, so there is nothing to narrow."],
+    )
+
+
+@pytest.mark.parametrize("fault", [{"timed_out": True}, {"_shards": {"total": 3, "successful": 2}}])
+@pytest.mark.parametrize("request_with", ["docvalue_fields", "counts"])
+def test_a_missing_shard_is_reported(server, energy, run_cli, fault, request_with):
+    def lose_a_shard(request):
+        if request_with.encode() in request.body:
+            return Reply(200, request.forward().json() | fault)
+        return None
+
+    with Proxy(server.url, lose_a_shard) as proxy:
+        done = run_cli("facets", energy, "energy", "--url", proxy.url, "--format", "json")
+    result = json.loads(done.stdout)
+    assert (done.exit_code, result["partial"], result["exact"]) == (1, True, False)
+    assert "shards did not answer" in result["notes"][0]
+
+
+def test_counts_of_a_nearest_neighbour_query_are_marked_inexact(server, energy):
+    knn = {"knn": {"vector": {"vector": [1, 0], "k": 5}}}
+
+    def without_the_plugin(request):
+        request.body = request.body.replace(
+            json.dumps(knn, separators=",:").encode(), b'{"match_all":{}}'
+        )
+
+    with Proxy(server.url, without_the_plugin) as proxy:
+        result = facets(connect(proxy.url), energy, knn)
+    assert result.buckets
+    assert (result.exact, result.partial) == (False, False)
+
+
+def test_a_recreated_index_is_read_under_its_new_settings_at_once(client, index_name, monkeypatch):
+    monkeypatch.setattr(catalog, "FRESH_S", 600)
+    create(client, index_name, energy_documents(9))
+    assert facets(client, index_name, "energy").sampled == 9
+    client.request("DELETE", f"/{index_name}")
+    documents = [document([key], target="tags", body="energy") for key in ("coal", "coal", "peat")]
+    settings = Settings(fields=("body",), target="tags")
+    create(client, index_name, documents, properties={"body": TEXT}, settings=settings)
+    assert [one.filter for one in facets(client, index_name, "energy").buckets] == [
+        {"term": {"tags": "coal"}}
+    ]
+
+
+def test_changed_settings_apply_once_the_old_ones_expire(client, index_name, monkeypatch):
+    monkeypatch.setattr(catalog, "FRESH_S", 0)
+    create(client, index_name, [document(["pump"]), document(["coil"], "pump")])
+    assert facets(client, index_name, "pump").total == 2
+    meta = {"es_kw": {"keywords": Settings(fields=("text",)).to_meta()}}
+    client.request("PUT", f"/{index_name}/_mapping", {"_meta": meta})
+    assert facets(client, index_name, "pump").total == 1
+
+
+def test_what_the_whole_site_repeats_is_no_facet(client, index_name):
+    footer = ["cookie policy"]
+    pumps = [document(["pump", ("coil", "valve")[n % 2], *footer * (n % 3 > 0)]) for n in range(30)]
+    others = [document([f"own{n}", *footer * (n % 3 > 0)]) for n in range(120)]
+    create(client, index_name, pumps + others)
+    assert sorted(keys_of(facets(client, index_name, "pump"))) == ["coil", "valve"]
+
+
+def test_an_applications_own_search_gives_the_same_ranking(server, energy):
+    client = OpenSearch(server.url)
+    query = {"match": {"text": "subsidy"}}
+    expected = facets(client, energy, query, raw=True)
+    for fetch in ({}, {"_source": False, **es_kw.search_fragment()}):
+        response = client.search(index=energy, body={"query": query, "size": 50, **fetch})
+        found = es_kw.facets_from_hits(response["hits"]["hits"], query, raw=True)
+        assert (keys_of(found), found.hit_weights) == (keys_of(expected), expected.hit_weights)
+        assert [one.doc_count for one in found.buckets] == [
+            one.sample_count for one in expected.buckets
+        ]
+        assert not found.exact
+
+
+def test_from_text_needs_no_enrichment_and_filters_by_phrase(client, index_name):
+    texts = ["Heat pumps warm the home. Heat pumps are quiet.", "The home has a wind turbine."]
+    load(client, index_name, [{"title": "", "text": text} for text in texts * 3])
+    with pytest.raises(EsKwError, match=r"reindex .* or use --from-text"):
+        facets(client, index_name, "home")
+    result = facets(client, index_name, "home", from_text=True)
+    assert {"heat pumps", "wind turbine"} <= set(keys_of(result))
+    for bucket in result.buckets:
+        after = facets(client, index_name, "home", from_text=True, selected=[bucket.key])
+        assert bucket.doc_count == count(client, index_name, bucket.filter) == after.total == 3
+
+
+def test_an_index_with_several_text_fields_and_no_settings_asks_which(client, index_name):
+    load(client, index_name, [{"body": "pump", "private": "pump"}])
+    with pytest.raises(UsageError, match=r"(?s)body, private.*--field"):
+        facets(client, index_name, "pump", from_text=True)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"hits": 0},
+        {"hits": 501},
+        {"size": "3"},
+        {"selected": "heat pump"},
+        {"selected": [" "]},
+        {"selected": map(str, range(51))},
+        {"block": [1]},
+        {"method": "pagerank"},
+        {"similarity": "euclid"},
+        {"weights": [1, 2]},
+        {"query": None},
+        {"query": {"query": {"match_all": {}}}},
+        {"query": "x" * 1001},
+        {"query": "x " * 101},
+        {"index": ""},
+    ],
+    ids=lambda arguments: next(iter(arguments)),
+)
+def test_bad_arguments_are_refused_before_any_request(arguments):
+    with closed_port() as url, pytest.raises((UsageError, TooLargeError)):
+        facets(connect(url), **{"index": "news", "query": "pump", **arguments})
+
+
+def test_the_command_prints_a_table_and_blocks_from_a_file(server, energy, run_cli, tmp_path):
+    (tmp_path / "block.txt").write_text("# Not these\nRadiators\n")
+    options = [
+        "--select",
+        "heat pump",
+        "--block",
+        "subsidy",
+        "--block-file",
+        tmp_path / "block.txt",
+    ]
+    done = run_cli("facets", energy, "energy", *options, "--url", server.url)
+    assert done.exit_code == 0
+    assert done.stdout.splitlines()[2].startswith("*  Heat Pump")
+    assert "compressor" in done.stdout
+    assert "radiator" not in done.stdout
+    assert "subsidy" not in done.stdout
+
+
+def test_the_command_names_what_is_missing(server, energy, run_cli):
+    for arguments, status, message in [
+        (["no-such-index", "pump"], 1, "no index 'no-such-index'"),
+        (["no-such-*", "pump"], 1, "No index matches"),
+        ([energy, "pump", "--field", "body"], 2, "no field 'body'"),
+    ]:
+        done = run_cli("facets", *arguments, "--url", server.url)
+        assert (done.exit_code, done.stdout) == (status, "")
+        assert message in done.stderr
+
+
+def test_facets_do_not_import_numba():
+    calls = "es_kw.facets; es_kw.facets_from_hits([], 'pump')"
+    script = f"import sys, es_kw; {calls}; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
