@@ -1,9 +1,11 @@
 """What goes into the extractor and what comes out."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
+
+from es_kw.errors import TooLargeError, UsageError
 
 # For the title and the text together; a long novel has about 3 million.
 MAX_DOCUMENT_CHARS = 12_000_000
@@ -25,3 +27,31 @@ class Extraction(msgspec.Struct, frozen=True, gc=False):
     keywords: list[Keyword]  # Best first.
     language: str | None  # None for a language that es-kw cannot analyse.
     truncated: bool  # Only the first MAX_DOCUMENT_CHARS were read.
+
+
+def as_document(doc: object) -> Document:
+    if isinstance(doc, str):
+        return checked_document("", doc)
+    if not isinstance(doc, Mapping):
+        raise UsageError(
+            f'A document is a string or {{"title", "text"}}, not {type(doc).__name__}.'
+        )
+    if "text" not in doc and "title" not in doc:
+        found = ", ".join(map(repr, list(doc)[:10])) or "nothing"
+        raise UsageError(f"A document needs 'text' or 'title'; this one has {found}.")
+    return checked_document(doc.get("title"), doc.get("text"))
+
+
+def checked_document(title: object, text: object) -> Document:
+    """`text` may also be a list, like a field with several values. None counts as empty."""
+    values = [title, *text] if isinstance(text, list | tuple) else [title, text]
+    strings: list[Any] = ["" if value is None else value for value in values]
+    if not all(isinstance(value, str) for value in strings):
+        found = next(type(value).__name__ for value in strings if not isinstance(value, str))
+        raise UsageError(f"A title or text must be a string, not {found}.")
+    if (size := sum(map(len, strings))) > MAX_DOCUMENT_CHARS:
+        raise TooLargeError(
+            f"The document has {size:,} characters, and the limit is {MAX_DOCUMENT_CHARS:,}. "
+            "Split it."
+        )
+    return Document(strings[0], strings[1:])

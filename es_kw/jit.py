@@ -1,0 +1,45 @@
+"""Compiling with Numba."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Array = NDArray[Any]
+Record = Any  # One row of a structured array.
+
+_OPTIONS = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+
+
+def compiled(function: Function) -> Function:
+    """For a function that other compiled code calls."""
+    return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """For a small function in a hot loop, where passing an array would cost a reference count."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """For a function that Python calls. Its machine code is cached on disk."""
+    # Numba notices a change in the function's own file only, not in what the function calls.
+    function.__qualname__ += f"_{_source_checksum():08x}"
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    # With neither a writable install nor a writable home, each process compiles for itself.
+    with suppress(RuntimeError):
+        dispatcher.enable_caching()
+    return cast(Function, dispatcher)
+
+
+@cache
+def _source_checksum() -> int:
+    package = Path(__file__).parent
+    sources = [path for part in ("text", "keywords") for path in (package / part).glob("*.py")]
+    return zlib.crc32(b"".join(path.read_bytes() for path in [Path(__file__), *sorted(sources)]))

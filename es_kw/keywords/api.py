@@ -1,0 +1,31 @@
+"""`es_kw.extract` and `es_kw.extract_many`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from es_kw.errors import UsageError
+from es_kw.keywords.extractor import extractor_for
+from es_kw.keywords.options import Options
+from es_kw.keywords.types import Keyword, as_document, checked_document
+
+
+def extract(
+    text: str, title: str = "", top: int = 10, method: str = "blend", **options: Any
+) -> list[Keyword]:
+    """The keywords of one plain-text or HTML document, best first.
+
+    `options` are `lang`, `stop_words`, `protected_phrases`, `synonyms` and `user_dictionary`.
+    """
+    document = checked_document(title, text)
+    extractor = extractor_for(Options(top=top, method=method, **options))
+    return extractor.run([document])[0].keywords
+
+
+def extract_many(
+    docs: Iterable[str | Mapping[str, Any]], top: int = 10, method: str = "blend", **options: Any
+) -> Iterator[list[Keyword]]:
+    """The keywords of each text or `{"title", "text"}`, lazily and in order."""
+    if isinstance(docs, str | Mapping):
+        raise UsageError("extract_many takes a list of documents; for one, call extract.")
+    extractor = extractor_for(Options(top=top, method=method, **options))
+    return (extraction.keywords for extraction in extractor.stream(map(as_document, docs)))

@@ -1,0 +1,90 @@
+"""The noun phrases that `blend` ranks. Two are the same phrase if they have the same key."""
+
+import numpy as np
+
+from es_kw.jit import Array, Record, compiled
+from es_kw.keywords.options import LANGUAGES
+from es_kw.keywords.phrases import OCCURRENCE, Phrases, group, note
+from es_kw.text import tokens as tok
+from es_kw.text.hashing import EMPTY, extend
+from es_kw.text.words import ARTICLE, CONTENT, LETTER, LINK, SUFFIX
+
+LONGEST_CANDIDATE = 5
+_LEAST_PERCENT = 25  # Below even odds: the ranking can still reject what the tagger doubts.
+_LONGEST_RUN = 10  # A longer run of nouns is a list, and gives no long phrases.
+_AGREEING = tuple(LANGUAGES.index(code) for code in ("fr", "de", "es", "pt", "it"))
+
+
+@compiled
+def modifiers_agree(language: int) -> bool:
+    """Whether adjectives take the plural with their noun, so that a key must undo both."""
+    return language in _AGREEING
+
+
+@compiled
+def find_candidates(tokens: Array, words: Array, language: int) -> Phrases:
+    found = np.empty(LONGEST_CANDIDATE * len(tokens), OCCURRENCE)
+    agree = modifiers_agree(language)
+    size = run_end = longest = 0
+    for start in range(len(tokens)):
+        if not _is_nominal(tokens[start]) or tokens[start]["kind"] == SUFFIX:
+            continue
+        if start >= run_end:
+            run_end = start + 1
+            while continues(tokens[run_end]):
+                run_end += 1
+            longest = LONGEST_CANDIDATE if run_end - start <= _LONGEST_RUN else 2
+        inside = as_key = EMPTY
+        for at in range(start, min(run_end, start + longest)):
+            word = words[tokens[at]["word"]]
+            as_key = extend(inside, word["singular"])
+            inside = as_key if agree else extend(inside, word["form"])
+            if _can_end(tokens[at]) and (at > start or tokens[at]["kind"] == CONTENT):
+                note(found[size], as_key, start, at - start + 1, at - start)
+                size += 1
+        if _is_link(tokens[run_end]) and run_end - start <= 2 and _can_end(tokens[run_end - 1]):
+            end = _end_of_complement(tokens, run_end)
+            if run_end < end <= start + longest:
+                for at in range(run_end, end):
+                    as_key = extend(as_key, words[tokens[at]["word"]]["form"])
+                note(found[size], as_key, start, end - start, run_end - start - 1)
+                size += 1
+    return group(found[:size])
+
+
+@compiled
+def continues(token: Record) -> bool:
+    """Whether the token may go on the noun phrase before it."""
+    return bool(token["gap"] == tok.JOINED and _is_nominal(token))
+
+
+@compiled
+def _is_nominal(token: Record) -> bool:
+    return bool(token["nominal"] >= _LEAST_PERCENT)
+
+
+@compiled
+def _can_end(token: Record) -> bool:
+    is_initial = token["kind"] == LETTER and token["flags"] & tok.IN_HEADLINE
+    return bool(token["noun"] >= _LEAST_PERCENT and not is_initial)
+
+
+@compiled
+def _is_link(token: Record) -> bool:
+    return bool(
+        token["kind"] == LINK and token["gap"] == tok.JOINED and not token["flags"] & tok.MORPHEME
+    )
+
+
+@compiled
+def _end_of_complement(tokens: Array, link: int) -> int:
+    """Where "of return" or "de la presse" ends; 0 if no noun phrase follows the link."""
+    start = link + 1
+    start += tokens[start]["kind"] == ARTICLE and tokens[start]["gap"] == tok.JOINED
+    end = 0
+    for at in range(start, start + LONGEST_CANDIDATE):
+        if not continues(tokens[at]) or (end and tokens[at]["nominal"] < 50):
+            break
+        if _can_end(tokens[at]) and tokens[at]["kind"] == CONTENT:
+            end = at + 1
+    return end

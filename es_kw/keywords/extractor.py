@@ -1,0 +1,145 @@
+"""The batch pipeline from documents to keywords."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from es_kw.jit import Array
+from es_kw.keywords import blend
+from es_kw.keywords.options import LANGUAGES, METHODS, Options
+from es_kw.keywords.spelling import Chosen, compound_nouns
+from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Extraction, Keyword
+from es_kw.text.analysis import TextAnalysis
+from es_kw.text.hashing import SLOT, table_of, text_of
+from es_kw.text.markup import visible_text
+from es_kw.text.tokens import Batch
+
+# Enough to spread the cost of a call, and little enough to stay in the processor's cache.
+_BATCH_CHARS = 100_000
+_CHARS_PER_DOCUMENT = 200  # What a document costs beyond its text.
+_BREAK = "\n\n"
+
+
+class _Text(NamedTuple):
+    visible: str
+    title_length: int
+    truncated: bool
+
+
+class _Collection(NamedTuple):
+    document_counts: Array
+    size: int
+
+
+_NO_COLLECTION = _Collection(np.zeros(8, SLOT), 0)
+
+
+class Extractor:
+    """Thread-safe. A document's keywords depend on it and the options alone, except by `tfidf`."""
+
+    def __init__(self, options: Options, weights: Array | None = None) -> None:
+        self._options = options
+        self._weights = blend.fitted_weights() if weights is None else weights
+        self._analysis = TextAnalysis(options)
+        self._lock = threading.Lock()
+
+    def run(self, documents: Sequence[Document]) -> list[Extraction]:
+        return list(self.stream(documents))
+
+    def stream(self, documents: Iterable[Document]) -> Iterator[Extraction]:
+        """Lazy, except that `tfidf` must first see every document."""
+        batches: Iterable[list[_Text]] = _batches(documents)
+        collection = _NO_COLLECTION
+        if self._options.method == "tfidf":
+            batches = list(batches)
+            collection = self._count_documents(batches)
+        for texts in batches:
+            with self._lock:
+                batch = self._analyse(texts)
+                chosen = self._rank(batch, collection)
+            yield from _extractions(chosen, batch.documents["language"].tolist(), texts)
+
+    def _analyse(self, texts: list[_Text]) -> Batch:
+        visible, title_lengths, _ = zip(*texts, strict=True)
+        return self._analysis.analyse(visible, title_lengths)
+
+    def _rank(self, batch: Batch, collection: _Collection) -> Chosen:
+        method, top = self._options.method, self._options.top
+        if method == "blend":
+            return blend.rank_candidates(*batch, compound_nouns(), top, self._weights)
+        from es_kw.keywords.paper_methods import rank_terms
+
+        return rank_terms(*batch, compound_nouns(), top, METHODS.index(method), *collection)
+
+    def _count_documents(self, batches: list[list[_Text]]) -> _Collection:
+        from es_kw.keywords.paper_methods import distinct_terms
+
+        found = [np.empty(0, np.uint64)]
+        for texts in batches:
+            with self._lock:
+                batch = self._analyse(texts)
+                found.append(distinct_terms(batch.documents, batch.tokens, batch.words).copy())
+        hashes, counts = np.unique(np.concatenate(found), return_counts=True)
+        return _Collection(table_of(hashes, counts, len(hashes)), sum(map(len, batches)))
+
+
+def extractor_for(options: Options) -> Extractor:
+    """A shared extractor, which remembers the words that it has seen."""
+    # The file at a dictionary's path may have been replaced.
+    return _cached_extractor(options, options.user_dictionary and options.fingerprint())
+
+
+@lru_cache(maxsize=16)
+def _cached_extractor(options: Options, _dictionary_contents: object) -> Extractor:
+    return Extractor(options)
+
+
+if hasattr(os, "register_at_fork"):
+    # Another thread may have held an extractor's lock at the fork.
+    os.register_at_fork(after_in_child=_cached_extractor.cache_clear)
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[_Text]]:
+    batch: list[_Text] = []
+    size = 0
+    for document in documents:
+        batch.append(_read(document))
+        size += len(batch[-1].visible) + _CHARS_PER_DOCUMENT
+        if size >= _BATCH_CHARS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _read(document: Document) -> _Text:
+    parts = []
+    room = MAX_DOCUMENT_CHARS
+    for value in (document.title, *document.texts):
+        # Cut again after normalising, which can lengthen a text.
+        parts.append(visible_text(value[:room]))
+        room -= max(len(value), len(parts[-1]))
+        if room < 0:
+            break
+    visible = _BREAK.join(parts)[: MAX_DOCUMENT_CHARS + len(_BREAK) * len(parts)]
+    return _Text(visible, len(parts[0]), room < 0)
+
+
+def _extractions(chosen: Chosen, languages: list[int], texts: list[_Text]) -> list[Extraction]:
+    length, count = chosen.ends.tolist()
+    lines = text_of(chosen.text[:length]).split("\n")
+    scores, counts = chosen.scores[:count].tolist(), chosen.counts[:count].tolist()
+    keywords = map(Keyword, lines[::2], lines[1::2], scores, counts)
+    return [
+        Extraction(
+            list(islice(keywords, size)),
+            LANGUAGES[language] if language >= 0 else None,
+            text.truncated,
+        )
+        for size, language, text in zip(chosen.per_document.tolist(), languages, texts, strict=True)
+    ]

@@ -1,0 +1,88 @@
+"""The paper's terms: stems, and runs of up to four that occur three times or more."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from es_kw.jit import Array, compiled
+from es_kw.keywords.phrases import OCCURRENCE, Phrases, best, group, note
+from es_kw.text.hashing import EMPTY, extend
+from es_kw.text.tokens import JOINED
+from es_kw.text.words import CONTENT
+
+LONGEST_TERM = 4
+LEAST_PHRASE_COUNT = 3
+FREQUENT_SHARE = 0.3
+# Clustering is cubic in this. A long paper has about 60; only a text with no subject has more.
+MOST_FREQUENT_TERMS = 256
+
+
+class Terms(NamedTuple):
+    phrases: Phrases
+    word_counts: Array  # For each token, its stem's count; 0 for a stop word.
+    word_starts: Array  # For each token, its stem's first token.
+    total_words: int
+
+
+@compiled
+def find_terms(tokens: Array, words: Array) -> Terms:
+    """`tokens` ends with the document's closing token."""
+    found = np.empty(LONGEST_TERM * len(tokens), OCCURRENCE)
+    total = 0
+    for at in range(len(tokens)):
+        if tokens[at]["kind"] == CONTENT:
+            note(found[total], extend(EMPTY, words[tokens[at]["word"]]["stem"]), at, 1, 0)
+            total += 1
+    stems = group(found[:total])
+    counts, starts = np.zeros(len(tokens), np.int32), np.zeros(len(tokens), np.int32)
+    for at in range(total):
+        stem = stems.table[stems.phrase_of[at]]
+        counts[found[at]["start"]], starts[found[at]["start"]] = stem["count"], stem["start"]
+    size = 0
+    for start in range(len(tokens)):
+        hashed = EMPTY
+        for at in range(start, start + LONGEST_TERM if counts[start] else start):
+            # Apriori: a frequent phrase has only frequent words.
+            is_rare = min(counts[start], counts[at]) < LEAST_PHRASE_COUNT
+            if at > start and (is_rare or tokens[at]["gap"] != JOINED):
+                break
+            hashed = extend(hashed, words[tokens[at]["word"]]["stem"])
+            note(found[size], hashed, start, at - start + 1, at - start)
+            size += 1
+    return Terms(group(found[:size]), counts, starts, total)
+
+
+@compiled
+def term_counts(table: Array) -> Array:
+    """Minus infinity for a phrase that is too rare to be a term."""
+    counts = np.empty(len(table))
+    for row in range(len(table)):
+        is_term = table[row]["length"] == 1 or table[row]["count"] >= LEAST_PHRASE_COUNT
+        counts[row] = table[row]["count"] if is_term else -np.inf
+    return counts
+
+
+@compiled
+def frequent_terms(terms: Terms) -> Array:
+    """G: the most frequent terms, until they make 30% of the words."""
+    table = terms.phrases.table
+    counts = term_counts(table)
+    wanted = FREQUENT_SHARE * terms.total_words
+    # Sorting every term would cost more than the rest, so first find the least count needed.
+    by_count = np.zeros(MOST_FREQUENT_TERMS + 1)
+    for count in counts:
+        if count > 0:
+            by_count[min(int(count), MOST_FREQUENT_TERMS)] += count
+    least, covered = len(by_count), 0.0
+    while least > 1 and covered < wanted:
+        least -= 1
+        covered += by_count[least]
+    for row in range(len(counts)):
+        if counts[row] < least:
+            counts[row] = -np.inf
+    rows = best(counts, table, MOST_FREQUENT_TERMS)
+    size, covered = 0, 0.0
+    while size < len(rows) and covered < wanted:
+        covered += counts[rows[size]]
+        size += 1
+    return rows[:size]

@@ -1,0 +1,131 @@
+"""The word tables that ship with es-kw, and how a word outside them is guessed at."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+from es_kw.text import words
+
+DATA = Path(__file__).with_name("data")
+# PyStemmer's names for the algorithms that NLTK has.
+STEMMERS = {
+    "en": "porter",
+    "ja": "porter",  # For the English words in a Japanese text.
+    "fr": "french",
+    "de": "german",
+    "es": "spanish",
+    "pt": "portuguese",
+    "it": "italian",
+    "nl": "dutch_porter",
+}
+# Rows that stand for words outside the table. One that starts with ENDING covers that ending.
+ENDING, ENDING_LETTERS = "~", 3
+NAME_ROW, NUMBER_ROW, LETTER_ROW, STOP_ROW = "<name>", "<number>", "<letter>", "<stop>"
+
+_KIND, _ZIPF, _ACRONYM = map(words.TRAIT_NAMES.index, ("kind", "zipf", "acronym"))
+_NUMBER = re.compile(r"[\d.,-]+(?:s|st|nd|rd|th|e|er|ème|º|k|m|bn|am|pm|h\d*|-.*)?")
+_NO_WORD = re.compile(r".*'t?|www\..*|.*\.(?:com|org|net|edu|gov|html?|php|jpe?g|png|pdf|co\.\w\w)")
+_REGULAR_PLURAL = re.compile(r".{2,}(?:[bdfghklmnprtvw]s|ies)")
+_SHORTEST_HEAD = 5
+
+
+def read_strings(table: NDArray[np.uint8]) -> list[str]:
+    return table.tobytes().decode().split("\n")
+
+
+class Lexicon:
+    """Words in the Latin script. It is an `Analyzer` whose context tells shouting from acronyms."""
+
+    def __init__(self, lang: str) -> None:
+        with np.load(DATA / f"{lang}.npz") as table:
+            known = read_strings(table["words"])
+            self._rows = dict(zip(known, range(len(known)), strict=True))
+            plurals, singulars = read_strings(table["plurals"]), read_strings(table["singulars"])
+            self._singulars = dict(zip(plurals, singulars, strict=True))
+            self._traits: NDArray[np.uint8] = np.ascontiguousarray(table["traits"].T)
+        self._kinds = self._traits[:, _KIND].tobytes()
+        self._stemmer = Stemmer.Stemmer(STEMMERS[lang], 0)
+        self._english = lang == "en"
+
+    def stem(self, word: str) -> str:
+        stem: str = self._stemmer.stemWord(word)
+        return stem
+
+    def zipf(self, word: str) -> float:
+        """log10 of the word's uses per billion words; 0 for a rare one."""
+        return int(self._traits[self._rows[word], _ZIPF]) / 10 if word in self._rows else 0.0
+
+    def is_stop(self, word: str) -> bool:
+        return word in self._rows and self._kinds[self._rows[word]] > words.SUFFIX
+
+    def singular(self, word: str) -> str:
+        if word in self._rows:
+            return self._singulars.get(word, word)
+        start, hyphen, last = word.rpartition("-")
+        if hyphen:
+            return f"{start}-{self.singular(last)}"
+        if self._english and not word.endswith("s"):
+            return word
+        # A compound is inflected like its head: "microservices", "Wärmepumpen".
+        for cut in range(2, len(word) - _SHORTEST_HEAD + 1):
+            if (head := word[cut:]) in self._singulars:
+                return word[:cut] + self._singulars[head]
+        if self._english and _REGULAR_PLURAL.fullmatch(word):
+            return word[:-3] + "y" if word.endswith("ies") else word[:-1]
+        return word
+
+    def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
+        forms = "\n".join(spellings).lower().replace("’", "'").split("\n")
+        rows = list(map(self._rows.get, forms))
+        singulars = list(map(self._singulars.get, forms, forms))
+        for at, spelling in enumerate(spellings):
+            if rows[at] is None:
+                rows[at], singulars[at] = self._guess_row(forms[at]), self.singular(forms[at])
+            if not spelling[1:].islower():
+                acronym = self._as_acronym(spelling, forms[at], shouted=bool(contexts[at]))
+                if acronym:
+                    rows[at], singulars[at] = acronym
+        stems = self._stemmer.stemWords(singulars)
+        return words.Descriptions(forms, singulars, stems, self._traits.take(rows, axis=0))
+
+    def _guess_row(self, word: str) -> int:
+        rows = self._rows
+        if not word.isalpha():
+            if _NUMBER.fullmatch(word):
+                return rows[NUMBER_ROW]
+            if self._english and word.endswith("n't"):
+                return rows["not"]
+            if _NO_WORD.fullmatch(word):
+                return rows[STOP_ROW]
+            last = rows.get(word.rpartition("-")[2])
+            if last is not None and self._kinds[last] == words.CONTENT:
+                return last
+        elif len(word) == 1:
+            return rows[STOP_ROW]
+        return rows.get(ENDING + word[-ENDING_LETTERS:], rows[ENDING])
+
+    def _as_acronym(self, spelling: str, form: str, *, shouted: bool) -> tuple[int, str] | None:
+        """The row and singular of a word whose capitals make it another word: WHO, AIDS, CPUs."""
+        row = self._rows.get(form)
+        kind = words.CONTENT if row is None else self._kinds[row]
+        if len(spelling) == 1:
+            is_letter = spelling.isupper() and row is None
+            return (self._rows[LETTER_ROW], form) if is_letter else None
+        if spelling[-1] == "s" and spelling[-2].isupper() and spelling[0].isupper():
+            return self._rows[NAME_ROW], form[:-1]
+        if not (spelling.isupper() and spelling.isalpha()) or len(spelling) > _SHORTEST_HEAD:
+            return None
+        if shouted:
+            is_acronym = kind == words.CONTENT and (row is None or self._traits[row, _ACRONYM])
+        else:
+            is_acronym = kind in (words.CONTENT, words.PRONOUN, words.STOP_UNLESS_NAME)
+        return (self._rows[NAME_ROW], form) if is_acronym else None
+
+
+@cache
+def lexicon_for(lang: str) -> Lexicon:
+    return Lexicon(lang)

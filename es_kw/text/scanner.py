@@ -1,0 +1,294 @@
+"""Characters to tokens and sentences. The text must start and end with PADDING."""
+
+import numpy as np
+
+from es_kw.jit import Array, Record, compiled, inlined, kernel
+from es_kw.text import characters as chars
+from es_kw.text import tokens as tok
+from es_kw.text.hashing import EMPTY, extend, hash_span
+from es_kw.text.words import STOP
+
+PADDING = "\n" * 4  # Lets every rule look a few characters ahead and back.
+MORPHEME = np.dtype([("end", np.int32), ("part_of_speech", np.int32)])
+
+_DOT, _HYPHEN, _SLASH, _AT, _PLUS, _SHARP, _COLON = map(ord, ".-/@+#:")
+_APOSTROPHES = (ord("'"), ord("’"))
+_CONNECTORS = (_HYPHEN, ord("‐"), ord("&"), ord("_"))
+_ELIDED = tuple(map(ord, "ldjnscmtu"))  # The last letter of l', qu', dell'.
+_LOWER_CASE_BIT = 0x20
+_SHORTEST_WRAPPED_LINE = 30
+_MIDDLE_DOT = ord("・")
+
+
+def _packed(word: str) -> int:
+    return int.from_bytes(word.encode(), "big")
+
+
+# Their full stop belongs to the word and ends no sentence.
+_ABBREVIATIONS = tuple(
+    map(_packed, ("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Fig", "vs", "cf"))
+)
+_CLITICS = tuple(map(_packed, ("s", "S", "d", "m", "ll", "re", "ve")))
+_NOT = (_packed("t"), _packed("T"))
+
+
+@kernel
+def scan(codes: Array, classes: Array, documents: Array, morphemes: Array) -> Array:
+    """Tokenise every document. `morphemes` is Sudachi's cut of the Japanese, in text order."""
+    tokens = np.empty(len(codes) + 1, tok.TOKEN)
+    count = morpheme = 0
+    _start_token(tokens[0], 0, 0, tok.SENTENCE)
+    for document in documents:
+        first = document["first_token"] = count + 1
+        count = first
+        if document["language"] != tok.UNSUPPORTED:
+            count, morpheme = _scan_document(
+                codes, classes, document, morphemes, morpheme, tokens, count
+            )
+        document["end_token"] = count
+        _start_token(tokens[count], document["end"], document["end"], tok.SENTENCE)
+        _number_sentences(tokens[first : count + 1])
+    return tokens[: count + 1]
+
+
+@compiled
+def _scan_document(
+    codes: Array,
+    classes: Array,
+    document: Record,
+    morphemes: Array,
+    morpheme: int,
+    tokens: Array,
+    count: int,
+) -> tuple[int, int]:
+    at = line_start = document["start"]
+    gap = tok.SENTENCE
+    while at < document["end"]:
+        kind = classes[at]
+        if kind == chars.SPACE:
+            at += 1
+        elif kind <= chars.GREEK and kind != chars.ACCENT:
+            at, gap = _read_word(codes, classes, at, tokens[count], gap)
+            count += 1
+        elif kind == chars.NEWLINE:
+            gap = max(gap, _line_break(classes, line_start, at))
+            at = line_start = at + 1
+        elif kind in (chars.KANA, chars.HAN) or _joins_katakana(codes, at):
+            while morpheme < len(morphemes) and morphemes[morpheme]["end"] <= at:
+                morpheme += 1
+            if morpheme < len(morphemes) and morphemes[morpheme]["part_of_speech"] >= 0:
+                at = _read_morpheme(codes, classes, at, morphemes[morpheme], tokens[count], gap)
+                count, gap = count + 1, tok.JOINED
+            else:
+                at, gap = at + 1, max(gap, tok.SYMBOL)
+        elif tokens[count - 1]["end"] == at and _is_address(codes, classes, tokens[count - 1]):
+            at, count, gap = _drop_address(codes, classes, at, tokens, count)
+        else:
+            at, gap = at + 1, max(gap, _punctuation(codes, classes, at))
+    return count, morpheme
+
+
+@compiled
+def _start_token(token: Record, start: int, end: int, gap: int) -> None:
+    token["start"], token["end"], token["gap"], token["kind"] = start, end, gap, STOP
+    token["word"] = token["flags"] = token["context"] = token["nominal"] = token["noun"] = 0
+
+
+@inlined
+def _read_word(
+    codes: Array, classes: Array, start: int, token: Record, gap: int
+) -> tuple[int, int]:
+    """Fill the token; return where to go on, and the gap so far."""
+    end, seen, hashed = start, 0, EMPTY
+    while classes[np.uint64(end)] <= chars.GREEK:
+        seen |= 1 << classes[np.uint64(end)]
+        hashed = extend(hashed, codes[np.uint64(end)])
+        end += 1
+    resume, flags = end, 0
+    if classes[end] > chars.NEWLINE:
+        plain_end = end
+        end, resume, seen, flags = _read_past_symbols(codes, classes, start, end, seen)
+        if end != plain_end:
+            hashed = hash_span(codes, start, end)
+    if classes[start] == chars.UPPER:
+        flags |= (
+            tok.CAPITALISED if seen & (1 << chars.LOWER) else tok.CAPITALISED | tok.ALL_CAPITALS
+        )
+    if seen & (1 << chars.DIGIT):
+        flags |= tok.HAS_DIGIT
+    _start_token(token, start, end, gap)
+    token["hash"], token["flags"] = hashed, flags
+    return resume, tok.JOINED if resume == end else tok.SYMBOL
+
+
+@compiled
+def _read_past_symbols(
+    codes: Array, classes: Array, start: int, end: int, seen: int
+) -> tuple[int, int, int, int]:
+    """Keep R&D, C++, U.S., node.js and don't whole. Return end, resume, classes seen and flags."""
+    flags, part, dotted = 0, start, False
+    while classes[end + 1] <= chars.GREEK and _connects(codes, classes, start, end):
+        flags |= tok.HYPHENATED if codes[end] == _HYPHEN else 0
+        dotted = codes[end] == _DOT and end - part == 1
+        end = part = end + 1
+        while classes[end] <= chars.GREEK:
+            seen |= 1 << classes[end]
+            end += 1
+    mark, after_letter = codes[end], classes[end - 1] <= chars.UPPER
+    if mark in _APOSTROPHES and classes[end + 1] <= chars.UPPER:
+        suffix_end = _letters_end(classes, end + 1)
+        if _short_word(codes, end + 1, suffix_end) in _CLITICS:
+            return end, suffix_end, seen, flags | tok.POSSESSIVE
+        end += 1
+    elif mark == _DOT:
+        initials = dotted and end - part == 1 and after_letter
+        if initials or _short_word(codes, start, end) in _ABBREVIATIONS:
+            end += 1
+    elif mark == _PLUS and codes[end + 1] == _PLUS and after_letter:
+        end += 2
+    elif mark == _SHARP and end - part == 1 and after_letter and classes[end + 1] > chars.GREEK:
+        end += 1
+    return end, end, seen, flags
+
+
+@inlined
+def _connects(codes: Array, classes: Array, start: int, at: int) -> bool:
+    """Whether the symbol between two letters or digits is inside a word."""
+    mark, before, after = codes[at], classes[at - 1], classes[at + 1]
+    if mark == _DOT:  # Not where a space is missing between sentences.
+        return not (
+            before != chars.UPPER and after == chars.UPPER and classes[at + 2] == chars.LOWER
+        )
+    if mark == ord(","):
+        return bool(before == chars.DIGIT and after == chars.DIGIT)
+    if mark == _SLASH:  # TCP/IP and I/O, but not and/or.
+        capitals = before == after == chars.UPPER and classes[at + 2] != chars.LOWER
+        return bool(capitals and at - start <= 3 and _letters_end(classes, at + 1) - at <= 4)
+    if mark in _APOSTROPHES and after <= chars.UPPER:
+        suffix = _short_word(codes, at + 1, _letters_end(classes, at + 1))
+        elided = (codes[at - 1] | _LOWER_CASE_BIT) in _ELIDED
+        return suffix in _NOT or not (suffix in _CLITICS or elided)
+    return mark in _CONNECTORS
+
+
+@inlined
+def _letters_end(classes: Array, at: int) -> int:
+    while classes[at] <= chars.GREEK:
+        at += 1
+    return at
+
+
+@inlined
+def _short_word(codes: Array, start: int, end: int) -> int:
+    """A word of up to four letters as `_packed` gives it."""
+    packed = 0
+    for at in range(start, end if end - start <= 4 else start):
+        packed = packed << 8 | min(codes[at], 0xFF)
+    return packed
+
+
+@inlined
+def _joins_katakana(codes: Array, at: int) -> bool:
+    """Whether this is the dot in a name such as ジョン・レノン."""
+    if codes[at] != _MIDDLE_DOT:
+        return False
+    return bool(ord("ァ") <= codes[at - 1] <= ord("ー") and ord("ァ") <= codes[at + 1] <= ord("ヺ"))
+
+
+@inlined
+def _read_morpheme(
+    codes: Array, classes: Array, start: int, morpheme: Record, token: Record, gap: int
+) -> int:
+    end = start + 1
+    while end < morpheme["end"] and (classes[end] <= chars.HAN or _joins_katakana(codes, end)):
+        end += 1
+    _start_token(token, start, end, gap)
+    token["hash"], token["flags"] = hash_span(codes, start, end), tok.MORPHEME
+    token["context"] = morpheme["part_of_speech"]
+    return end
+
+
+@inlined
+def _punctuation(codes: Array, classes: Array, at: int) -> int:
+    kind = classes[at]
+    if kind == chars.FULL_STOP:
+        is_initial = classes[at - 1] == chars.UPPER and classes[at - 2] == chars.SPACE
+        return tok.SYMBOL if codes[at] == _DOT and is_initial else tok.SENTENCE
+    if kind == chars.COMMA:
+        return tok.COMMA
+    if kind == chars.BRACKET:
+        return tok.BRACKET
+    return tok.QUOTE if kind == chars.QUOTE else tok.SYMBOL
+
+
+@inlined
+def _line_break(classes: Array, line_start: int, at: int) -> int:
+    """A long line that goes on in lower case was wrapped; a short one is a heading or an item."""
+    following = at + 1
+    while classes[following] == chars.SPACE:
+        following += 1
+    if at - line_start < _SHORTEST_WRAPPED_LINE or classes[following] > chars.GREEK:
+        return tok.SENTENCE
+    return tok.JOINED if classes[following] == chars.LOWER else tok.LINE
+
+
+@inlined
+def _is_address(codes: Array, classes: Array, token: Record) -> bool:
+    """Whether the token is the start of a URL or of a mail address."""
+    end = token["end"]
+    if token["flags"] & tok.MORPHEME or end == token["start"]:
+        return False
+    if codes[end] == _SLASH and classes[end - 1] == chars.LOWER:
+        for at in range(token["start"] + 1, end - 2):
+            if codes[at] == _DOT:
+                return True
+    if codes[end] == _AT:
+        return bool(classes[end + 1] <= chars.DIGIT)
+    return bool(codes[end] == _COLON and codes[end + 1] == _SLASH and codes[end + 2] == _SLASH)
+
+
+@compiled
+def _drop_address(
+    codes: Array, classes: Array, at: int, tokens: Array, count: int
+) -> tuple[int, int, int]:
+    count -= 1
+    while codes[tokens[count]["start"] - 1] == _PLUS and tokens[count]["gap"] == tok.SYMBOL:
+        count -= 1
+    while ord(" ") < codes[at] < 0x7F or classes[at] <= chars.ACCENT:
+        at += 1
+    ends_sentence = classes[at - 1] == chars.FULL_STOP
+    return at, count, tok.SENTENCE if ends_sentence else max(tokens[count]["gap"], tok.SYMBOL)
+
+
+@compiled
+def _number_sentences(tokens: Array) -> None:
+    """Also note which sentences shout, and which are Japanese. The last token closes the text."""
+    first = sentence = capitals = lower = flags = 0
+    for at in range(len(tokens)):
+        token = tokens[at]
+        if token["gap"] == tok.SENTENCE and at > first:
+            shouted = capitals >= 2 and (lower == 0 or capitals >= max(4, 2 * lower))
+            if flags & tok.MORPHEME:
+                _mark_japanese(tokens[first:at])
+            elif shouted:
+                for other in range(first, at):
+                    tokens[other]["context"] = 1
+            first, sentence, capitals, lower, flags = at, sentence + 1, 0, 0, 0
+        token["sentence"] = sentence
+        flags |= token["flags"]
+        capitals += token["flags"] & tok.ALL_CAPITALS != 0
+        lower += token["flags"] & (tok.ALL_CAPITALS | tok.HAS_DIGIT) == 0
+
+
+@compiled
+def _mark_japanese(sentence: Array) -> None:
+    for at in range(len(sentence)):
+        token, before = sentence[at], sentence[at - 1]
+        token["flags"] |= tok.IN_JAPANESE
+        # Japanese has no spaces inside a phrase.
+        if (
+            at
+            and (token["flags"] | before["flags"]) & tok.MORPHEME
+            and token["start"] > before["end"]
+        ):
+            token["gap"] = max(token["gap"], tok.SYMBOL)

@@ -1,0 +1,157 @@
+"""Each distinct word is described once, and tokens then point at its row."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from es_kw.jit import Array, kernel
+from es_kw.text import tokens as tok
+from es_kw.text.hashing import SLOT, code_points, extend, hash_span, slot_of, table_of, text_of
+from es_kw.text.words import STOP, TRAIT_NAMES, Analyzer, Descriptions, traits_row
+
+_NEW_WORDS_AT_ONCE = 20_000
+_LONGEST_WORD = 40  # Longer ones are hashes and encoded data.
+_TRAITS_OFFSET = tok.WORD.fields[TRAIT_NAMES[0]][1]  # type: ignore[index]
+_NEW_WORD = np.dtype([("language", np.int32), ("context", np.int32)])
+_NEWLINE = ord("\n")
+
+
+class Vocabulary:
+    def __init__(self, analyzer_for: Callable[[int], Analyzer]) -> None:
+        self._analyzer_for = analyzer_for
+        self.words = np.zeros(2 * _NEW_WORDS_AT_ONCE, tok.WORD)
+        self.spellings = np.zeros(16 * len(self.words), np.uint32)
+        self.size = self._spelled = 0
+        self._table = np.zeros(0, SLOT)
+        self._rebuild_table()
+        self._new_words = np.empty(_NEW_WORDS_AT_ONCE, _NEW_WORD)
+        self._new_text = np.empty(_NEW_WORDS_AT_ONCE * (_LONGEST_WORD + 1), np.uint32)
+        # Row 0 is for the tokens that close a document, and for overlong words.
+        self.add(Descriptions([""], [""], [""], np.array([traits_row(kind=STOP)], np.uint8)))
+
+    def intern(self, codes: Array, documents: Array, tokens: Array) -> None:
+        """Give every token its row, describing the words that are new."""
+        done = 0
+        while done < len(tokens):
+            self._make_room(_NEW_WORDS_AT_ONCE)
+            done, count, length, language = _assign_rows(
+                codes,
+                documents,
+                tokens,
+                done,
+                self._table,
+                self.size,
+                self._new_words,
+                self._new_text,
+            )
+            if count:
+                self._describe(text_of(self._new_text[: length - 1]).split("\n"), language)
+
+    def add(self, described: Descriptions, rows: Array | None = None) -> None:
+        """Store new words in the next rows, or in the rows given."""
+        count = len(described.forms)
+        self._make_room(count)
+        text = code_points(
+            "\n".join([*described.forms, *described.singulars, *described.stems, ""])
+        )
+        if self._spelled + len(text) > len(self.spellings):
+            self.spellings = np.resize(self.spellings, 2 * (self._spelled + len(text)))
+        if rows is None:
+            rows = np.arange(self.size, self.size + count)
+        self._spelled = _store(
+            text, described.traits, rows, self.words, self.spellings, self._spelled
+        )
+        self.size += count
+
+    def _describe(self, spellings: list[str], only_language: int) -> None:
+        new = self._new_words[: len(spellings)]
+        if only_language != tok.UNDECIDED:
+            self.add(self._analyzer_for(only_language).describe(spellings, new["context"].tolist()))
+            return
+        first_row = self.size
+        for language in set(new["language"].tolist()):
+            members = np.flatnonzero(new["language"] == language)
+            described = self._analyzer_for(language).describe(
+                [spellings[member] for member in members.tolist()], new["context"][members].tolist()
+            )
+            self.add(described, first_row + members)
+
+    def _make_room(self, count: int) -> None:
+        if self.size + count > len(self.words):
+            self.words = np.resize(self.words, 2 * (self.size + count))
+            self._rebuild_table()
+
+    def _rebuild_table(self) -> None:
+        used = self._table[self._table["hash"] != 0]
+        self._table = table_of(used["hash"].copy(), used["value"].copy(), len(self.words))
+
+
+@kernel
+def _assign_rows(
+    codes: Array,
+    documents: Array,
+    tokens: Array,
+    done: int,
+    table: Array,
+    size: int,
+    new_words: Array,
+    new_text: Array,
+) -> tuple[int, int, int, int]:
+    """Go on from token `done` until `new_words` is full.
+
+    Return the tokens done, the new words' number, their text's length, and their one language.
+    """
+    count = length = 0
+    only_language = tok.UNDECIDED
+    for document in documents:
+        for at in range(max(done, document["first_token"]), document["end_token"]):
+            token = tokens[at]
+            if token["end"] - token["start"] > _LONGEST_WORD:
+                continue
+            language = tok.JAPANESE if token["flags"] & tok.MORPHEME else document["latin_language"]
+            hashed = extend(token["hash"], (language << 16 | token["context"]) << 32)
+            slot = slot_of(table, hashed)
+            if not slot["hash"]:
+                if count == len(new_words):
+                    return at, count, length, only_language
+                slot["hash"], slot["value"] = hashed, size + count
+                new_words[count]["language"], new_words[count]["context"] = (
+                    language,
+                    token["context"],
+                )
+                only_language = (
+                    language if count == 0 or only_language == language else tok.UNDECIDED
+                )
+                for character in range(token["start"], token["end"]):
+                    new_text[length] = codes[character]
+                    length += 1
+                new_text[length] = _NEWLINE
+                count, length = count + 1, length + 1
+            token["word"] = slot["value"]
+    return len(tokens), count, length, only_language
+
+
+@kernel
+def _store(
+    text: Array, traits: Array, rows: Array, words: Array, spellings: Array, spelled: int
+) -> int:
+    """`text` has a line for each form, then for each singular, then for each stem."""
+    start = line = 0
+    for at in range(len(text)):
+        if text[at] != _NEWLINE:
+            continue
+        word, hashed = words[rows[line % len(rows)]], hash_span(text, start, at)
+        if line < len(rows):
+            word["form"], word["form_start"] = hashed, spelled + start
+        elif line < 2 * len(rows):
+            word["singular"], word["singular_start"] = hashed, spelled + start
+        else:
+            word["stem"] = hashed
+        start, line = at + 1, line + 1
+    for at in range(len(text)):
+        spellings[spelled + at] = text[at]
+    raw = words.view(np.uint8)
+    for entry in range(len(rows)):
+        for trait in range(traits.shape[1]):
+            raw[rows[entry] * words.itemsize + _TRAITS_OFFSET + trait] = traits[entry, trait]
+    return spelled + len(text)
