@@ -1,0 +1,86 @@
+"""`es_kw.reindex`: bring every document's keywords up to date, once."""
+
+import time
+from collections.abc import Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from es_kw.connector.jobs import Enrich
+from es_kw.connector.prepare import first_jobs, record_jobs
+from es_kw.connector.report import Report, Sample
+from es_kw.connector.sweep import Progress, Sweeper
+from es_kw.connector.wishes import Wishes
+from es_kw.connector.workers import Workers
+from es_kw.errors import EsKwError
+from es_kw.index.cluster import Cluster
+from es_kw.index.indices import describe
+from es_kw.index.reader import FIRST_PAGE, Span, count, pages
+from es_kw.index.source import parse
+from es_kw.index.transport import AnyClient, as_client
+
+
+def reindex(
+    client: AnyClient,
+    index: str,
+    fields: Sequence[str] | None = None,
+    title_field: str | None = None,
+    *,
+    target: str | None = None,
+    query: str | Mapping[str, Any] | None = None,
+    versioning: str | None = None,
+    yes: bool = False,
+    dry_run: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    rate: float | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Report:
+    """Write the keywords of each document of an index, alias, pattern or data stream.
+
+    The arguments are the command's options. `options` are `method`, `top`, `lang`, `stop_words`,
+    `protected_phrases`, `synonyms` and `user_dictionary`. One that is not given is as recorded in
+    the index, or else the default. `progress` is called with the documents read and found.
+
+    Raises EsKwError if no index can be worked on. Otherwise see the report's `ok`.
+    """
+    started = time.monotonic()
+    wishes = Wishes(
+        fields=fields,
+        title_field=title_field,
+        target=target,
+        options=options,
+        query=query,
+        versioning=versioning,
+        yes=yes,
+    )
+    cluster = Cluster(as_client(client))
+    with Workers(cluster, workers, scheduler, rate) as pool:
+        sweeper = Sweeper(cluster, index, pool, progress)
+        report = sweeper.report
+        report.dry_run = dry_run
+        jobs = first_jobs(sweeper, describe(cluster, index), wishes)
+        if dry_run:
+            _sample(sweeper, jobs)
+        elif recorded := record_jobs(sweeper, jobs):
+            sweeper.settle(recorded)
+        elif report.refused:
+            raise EsKwError("\n".join(report.refused.values()))
+    report.seconds = round(time.monotonic() - started, 3)
+    return report
+
+
+def _sample(sweeper: Sweeper, jobs: Sequence[Enrich]) -> None:
+    cluster, report, documents = sweeper.cluster, sweeper.report, 0
+    for job in jobs:
+        span = Span(job.index, filters=job.filters, through=sweeper.name)
+        documents += count(cluster, span)
+        found = chain.from_iterable(pages(cluster, span, {}, max_size=FIRST_PAGE))
+        hits = list(islice(found, FIRST_PAGE - len(report.samples)))
+        contents = [job.recipe.read(parse(hit.source)) for hit in hits]
+        for hit, content, made in zip(hits, contents, job.recipe.extract(contents), strict=True):
+            title = content.document.title[:200].encode(errors="replace").decode()
+            keys = job.recipe.values(content, made)[job.target]
+            report.samples.append(Sample(job.index.name, hit.id, title, keys))
+    report.read = len(report.samples)
+    report.note(f"Nothing was written. A real run would cover {documents:,} documents.")

@@ -1,0 +1,96 @@
+"""`es_kw.remove`: take es-kw's values out of the documents again."""
+
+import shlex
+import time
+
+from es_kw.connector.jobs import Clear
+from es_kw.connector.prepare import check_versioning, remember_versioning, settle_versioning
+from es_kw.connector.report import Report
+from es_kw.connector.sweep import Progress, Sweeper
+from es_kw.connector.wishes import Wishes
+from es_kw.connector.workers import Workers
+from es_kw.index.cluster import Cluster
+from es_kw.index.indices import Index, describe
+from es_kw.index.mapping import record
+from es_kw.index.shards import read_views
+from es_kw.index.transport import AnyClient, as_client
+from es_kw.settings import recorded_settings
+from es_kw.stored import meta_field
+
+
+def remove(
+    client: AnyClient,
+    index: str,
+    *,
+    target: str | None = None,
+    versioning: str | None = None,
+    workers: int | None = None,
+    rate: float | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Set both fields to null, drop the settings and the cursors, and so stop `watch`.
+
+    The call does not ask first; the command does.
+    """
+    started = time.monotonic()
+    wishes = Wishes(target=target, versioning=versioning)
+    cluster = Cluster(as_client(client))
+    sweeper = Sweeper(cluster, index, Workers(cluster, workers, rate=rate), progress)
+    report = sweeper.report
+    indices = describe(cluster, index)
+    target = wishes.target_in(indices)
+    jobs = []
+    for one in indices:
+        with report.refusing(one.name):
+            if meta_field(target) in one.mappings.get("properties", {}):
+                jobs.append(_checked_job(sweeper, one, target, versioning))
+    for job in jobs:
+        with report.refusing(job.index.name):
+            _drop_settings(sweeper, job)
+    sweeper.settle([job for job in jobs if job.index.name not in report.refused])
+    for job in jobs:
+        sweeper.state.forget(job.owner)
+    if jobs:
+        report.note(
+            f"'{target}' and '{meta_field(target)}' stay in the mapping, and as nulls in _source: "
+            "a safe update cannot take out more."
+        )
+    elif not report.refused:
+        report.note(f"es-kw has written no '{target}' to '{index}'.")
+    report.seconds = round(time.monotonic() - started, 3)
+    return report
+
+
+def _checked_job(sweeper: Sweeper, index: Index, target: str, given: str | None) -> Clear:
+    index.check_updatable()
+    index.check_unblocked()
+    recorded = recorded_settings(index.mappings).get(target)
+    if recorded and not given:
+        versioning = recorded.versioning
+    else:
+        command = shlex.join(["es-kw", "remove", sweeper.name, "--target", target, "--yes"])
+        versioning = settle_versioning(sweeper, index, given, None, command)
+    check_versioning(index, versioning)
+    return Clear(index, target, versioning, (), recorded=recorded is not None)
+
+
+def _drop_settings(sweeper: Sweeper, job: Clear) -> None:
+    """This comes first, so that a `watch` has stopped before the values go."""
+    cluster, index = sweeper.cluster, job.index
+    if job.recorded and _is_partial(sweeper, index):
+        sweeper.report.note(
+            f"'{sweeper.name}' shows only part of '{index.name}', so the settings stay for the "
+            "rest, and a watch that covers these documents will write their keywords again."
+        )
+    else:
+        remember_versioning(sweeper, index, job.versioning)
+        record(cluster, index, job.target, None)
+
+
+def _is_partial(sweeper: Sweeper, index: Index) -> bool:
+    if sweeper.name == index.name:
+        return False
+    view = (read_views(sweeper.cluster, sweeper.name, [index]) or {}).get(index.name)
+    if view and view.shards:
+        return bool(view.filter) or len(view.shards) < int(index.settings["index.number_of_shards"])
+    return bool(index.aliases.get(sweeper.name, {}).keys() & {"filter", "search_routing"})

@@ -1,0 +1,96 @@
+"""The concrete indices behind a name, and which writes are safe in each."""
+
+from typing import Any
+
+import msgspec
+
+from es_kw.errors import EsKwError, UsageError
+from es_kw.index.cluster import Cluster
+from es_kw.index.fields import mapped_fields
+from es_kw.index.state import STATE_INDEX
+from es_kw.index.transport import path_of
+
+_BLOCKS = ("index.blocks.write", "index.blocks.read_only", "index.blocks.read_only_allow_delete")
+_NO_UPDATES = {
+    ("index.verified_before_close", "true"): "is closed. Open it first",
+    ("index.mode", "time_series"): "is a time series, which takes no updates",
+    ("index.disable_sequence_numbers", "true"): "has no sequence numbers to guard an update with",
+    ("index.append_only.enabled", "true"): "is append-only, so it takes no updates",
+}
+# A search may leave these out of `_source` or rebuild them; indexing may run their inference again.
+_NOT_VERBATIM = {"dense_vector", "sparse_vector", "rank_vectors", "semantic_text", "semantic"}
+
+
+class Index(msgspec.Struct, frozen=True):
+    name: str
+    mappings: dict[str, Any]
+    settings: dict[str, Any]  # Flat: {"index.uuid": ...}.
+    aliases: dict[str, Any] = {}
+    data_stream: str | None = None
+
+    @property
+    def uuid(self) -> str:
+        return str(self.settings.get("index.uuid", ""))
+
+    @property
+    def source_mode(self) -> str:
+        """ "stored", "synthetic" (rebuilt from the fields) or "disabled"."""
+        source = self.mappings.get("_source", {})
+        if source.get("enabled") is False:
+            return "disabled"
+        if self.settings.get("index.derived_source.enabled") == "true":
+            return "synthetic"
+        default = "synthetic" if self.settings.get("index.mode") == "logsdb" else "stored"
+        mode = source.get("mode") or self.settings.get("index.mapping.source.mode", default)
+        return str(mode).lower()
+
+    def check_updatable(self) -> None:
+        """Refuse an index in which an update would fail or would lose data."""
+        source = self.mappings.get("_source", {})
+        if self.source_mode == "disabled":
+            raise EsKwError(
+                f"Index '{self.name}' has _source disabled, so its text cannot be read. "
+                "Load the documents into an index that keeps its whole _source."
+            )
+        if source.get("includes") or source.get("excludes"):
+            raise EsKwError(
+                f"Index '{self.name}' has a filtered _source (includes or excludes), so an update "
+                "would erase the fields that it leaves out. Load the documents into an index that "
+                "keeps its whole _source."
+            )
+        for (setting, value), problem in _NO_UPDATES.items():
+            if self.settings.get(setting) == value:
+                raise EsKwError(f"Index '{self.name}' {problem}.")
+
+    def check_unblocked(self) -> None:
+        for block in _BLOCKS:
+            if self.settings.get(block) == "true":
+                raise EsKwError(f"Index '{self.name}' is blocked by {block}. Lift the block first.")
+
+    def exact_write_hazard(self) -> str | None:
+        """Why a fetched `_source` must not be indexed again here, if it must not."""
+        if self.settings.get("index.final_pipeline", "_none") != "_none":
+            return "the index's final pipeline would run again"
+        if self.source_mode != "stored":
+            return "the index rebuilds _source from its fields"
+        derives_vectors = self.settings.get("index.knn.derived_source.enabled") == "true"
+        for name, definition in mapped_fields(self.mappings):
+            kind = definition.get("type")
+            if kind in _NOT_VERBATIM or (kind == "knn_vector" and derives_vectors):
+                return f"the {kind} field '{name}' would not survive it unchanged"
+        return None
+
+
+def describe(cluster: Cluster, name: str) -> list[Index]:
+    """The indices behind a name, alias, pattern or data stream, oldest first."""
+    if not isinstance(name, str) or not name.strip() or name.startswith("_"):
+        raise UsageError(f"Name an index, an alias, a pattern or a data stream, not {name!r}.")
+    found = cluster.json("GET", path_of(name), flat_settings=True)
+    indices = [
+        msgspec.convert({**body, "name": index}, Index)
+        for index, body in found.items()
+        if index != STATE_INDEX
+    ]
+    if not indices:
+        raise EsKwError(f"No index matches '{name}' at {cluster.client.address}. Check the name.")
+    return sorted(indices, key=lambda index: int(index.settings.get("index.creation_date", 0)))

@@ -1,0 +1,128 @@
+"""How far each shard's writes have come, and what part of an index a name shows."""
+
+from typing import Any, NamedTuple
+
+from es_kw.errors import EsKwError
+from es_kw.index.cluster import Cluster
+from es_kw.index.indices import Index
+from es_kw.index.transport import ClusterError, path_of
+
+# Forbidden to this user, or absent from a serverless cluster.
+_WITHHELD = (400, 401, 403, 404, 405, 410)
+_RECOVERY_S = 5.0
+_STATISTICS = ",".join(
+    f"indices.*.shards.*.{part}"
+    for part in ("routing.primary", "seq_no", "commit.user_data.history_uuid")
+)
+
+
+class Checkpoint(NamedTuple):
+    seq_no: int  # Every copy of the shard holds every operation up to here, on disk.
+    max_seq_no: int
+    history: str  # A restored snapshot starts a new one.
+
+
+Checkpoints = dict[int, Checkpoint]
+
+
+class View(NamedTuple):
+    """What an alias lets through."""
+
+    filter: dict[str, Any] | None = None
+    shards: frozenset[int] | None = None  # An alias with a routing reaches only some.
+
+
+def read_checkpoints(cluster: Cluster, name: str) -> dict[str, Checkpoints] | None:
+    """The primaries' checkpoints by index and shard; None if statistics are withheld."""
+    answer = _unless_withheld(
+        cluster,
+        "GET",
+        path_of(name, "_stats", "docs"),
+        level="shards",
+        forbid_closed_indices=False,
+        filter_path=_STATISTICS,
+    )
+    if answer is None:
+        return None
+    return {
+        index: {
+            int(shard): Checkpoint(
+                copy["seq_no"]["global_checkpoint"],
+                copy["seq_no"]["max_seq_no"],
+                copy["commit"]["user_data"]["history_uuid"],
+            )
+            for shard, copies in statistics["shards"].items()
+            for copy in copies
+            if copy["routing"]["primary"] and "seq_no" in copy and "commit" in copy
+        }
+        for index, statistics in answer.get("indices", {}).items()
+    }
+
+
+def caught_up(cluster: Cluster, index: Index, seen: Checkpoints) -> Checkpoints:
+    """Checkpoints of all the shards that cover every operation `seen` knew of.
+
+    Under an asynchronous translog that means waiting for its next sync.
+    """
+
+    def reread() -> Checkpoints:
+        return (read_checkpoints(cluster, index.name) or {}).get(index.name, {})
+
+    shards = range(int(index.settings["index.number_of_shards"]))
+    for _ in cluster.attempts(_RECOVERY_S):
+        if len(seen) == len(shards) or len(seen := reread()) == len(shards):
+            break
+    else:
+        missing = ", ".join(str(shard) for shard in shards if shard not in seen)
+        raise EsKwError(
+            f"Index '{index.name}' has no active primary for shard {missing}, so documents would "
+            "be missed. Run again when the index is no longer red."
+        )
+
+    def covers(now: Checkpoints) -> bool:
+        return all(shard in now and now[shard].seq_no >= seen[shard].max_seq_no for shard in shards)
+
+    now = seen
+    for _ in cluster.attempts():
+        if covers(now) or covers(now := reread()):
+            return now
+    raise EsKwError(
+        f"The latest writes to '{index.name}' are not yet on disk in every copy. Run again later, "
+        "or shorten index.translog.sync_interval."
+    )
+
+
+def read_views(cluster: Cluster, name: str, indices: list[Index]) -> dict[str, View] | None:
+    """The alias filter and routing for each index; None if they are withheld."""
+    if [index.name for index in indices] == [name]:
+        return {name: View()}
+    answer = _unless_withheld(
+        cluster,
+        "GET",
+        path_of(name, "_search_shards"),
+        filter_path="indices,shards.index,shards.shard",
+    )
+    if answer is None:
+        return None
+    shards: dict[str, set[int]] = {}
+    for copy, *_ in answer.get("shards", ()):
+        shards.setdefault(copy["index"], set()).add(copy["shard"])
+    return {
+        index: View(answer.get("indices", {}).get(index, {}).get("filter"), frozenset(numbers))
+        for index, numbers in shards.items()
+    }
+
+
+def refresh(cluster: Cluster, index: Index) -> bool:
+    """Make all writes so far searchable. False if that is withheld or failed in some copy."""
+    answer = _unless_withheld(cluster, "POST", path_of(index.name, "_refresh"))
+    return answer is not None and not answer["_shards"]["failed"]
+
+
+def _unless_withheld(cluster: Cluster, method: str, path: str, **params: object) -> Any:
+    try:
+        return cluster.json(method, path, None, **params)
+    except ClusterError as error:
+        if error.status not in _WITHHELD:
+            raise
+        return None
