@@ -6,7 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
-from es_kw.errors import EsKwError, MissingExtraError
+from es_kw.errors import EsKwError
 
 _JDK = "openjdk=21"
 
@@ -44,10 +44,8 @@ def installed_opensearch(version: str) -> Path:
 
 
 async def _install(version: str, prefix: Path) -> None:
-    try:
-        import rattler
-    except ImportError as error:
-        raise MissingExtraError("demo") from error
+    import rattler
+
     try:
         records = await rattler.solve(
             ["conda-forge"],

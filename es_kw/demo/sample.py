@@ -25,7 +25,7 @@ def load_sample(client: Client, index: str) -> None:
         "mappings": {"properties": {"title": text, "text": text}},
     }
     client.request("PUT", path_of(index), definition)
-    lines = [
+    lines: list[object] = [
         line
         for title, text in (*docstrings(), *japanese_articles())
         for line in ({"index": {}}, {"title": title, "text": text})

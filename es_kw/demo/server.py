@@ -57,7 +57,9 @@ class LocalOpenSearch:
 
     def __enter__(self) -> Self:
         self._prefix = installed_opensearch(self.version)
-        self._folder = Path(tempfile.mkdtemp(prefix="es-kw-opensearch-"))
+        # Root's own TMPDIR may be closed to the account that runs the server.
+        parent = "/tmp" if _account() else None
+        self._folder = Path(tempfile.mkdtemp(prefix="es-kw-opensearch-", dir=parent))
         self.repo_path = self._folder / "repo"
         try:
             self._lay_out()
