@@ -19,17 +19,14 @@ _SKIPPED = re.compile(
 
 
 def load_sample(client: Client, index: str) -> None:
-    text = {"type": "text"}
     definition = {
         "settings": {"number_of_replicas": 0},
-        "mappings": {"properties": {"title": text, "text": text}},
+        "mappings": {"properties": {"title": {"type": "text"}, "text": {"type": "text"}}},
     }
     client.request("PUT", path_of(index), definition)
-    lines: list[object] = [
-        line
-        for title, text in (*docstrings(), *japanese_articles())
-        for line in ({"index": {}}, {"title": title, "text": text})
-    ]
+    lines: list[object] = []
+    for title, text in (*docstrings(), *japanese_articles()):
+        lines += [{"index": {}}, {"title": title, "text": text}]
     body = msgspec.json.Encoder().encode_lines(lines)
     answer = client.json(
         "POST", path_of(index, "_bulk"), body, params={"refresh": True}, ndjson=True

@@ -3,17 +3,14 @@
 import re
 from operator import attrgetter
 from threading import Event
-from types import SimpleNamespace
 
 import pytest
 from elasticsearch import Elasticsearch
-from fastapi.testclient import TestClient
 
 import es_kw
 from es_kw.index.transport import path_of
-from es_kw.service.app import create_app
-from es_kw.service.config import Config
-from tests.proxy import Proxy, Reply
+from tests.proxy import Proxy, Reply, Request
+from tests.service.conftest import running
 
 # What es-kw may ask for, and the client's call for it.
 ENDPOINTS = {
@@ -51,7 +48,7 @@ def use_everything(client, alias):
     assert es_kw.reindex(client, alias, ["text"], "title", workers=1).written == 3
     assert es_kw.facets(client, alias, "pump").buckets
     assert es_kw.facets(client, alias, "pump", from_text=True).buckets
-    with TestClient(create_app(client, Config(indices=[alias])), "http://localhost") as web:
+    with running(client, alias) as web:
         assert web.get(f"/indices/{alias}/search?q=pump").json()["hits"]
     assert es_kw.status(client, alias).enriched == 3
     with pytest.raises(es_kw.EsKwError, match="rollover"):
@@ -68,12 +65,16 @@ def as_the_client_would_send(request):
         pattern = re.sub(r"{(\w+)}", r"(?P<\1>[^_/][^/]*)", endpoint)
         if found := re.fullmatch(pattern, f"{request.method} {request.path}"):
             body = {WHOLE_BODY[name]: {}} if name in WHOLE_BODY else request.body and request.json()
-            sent = SimpleNamespace()
             client = Elasticsearch("http://127.0.0.1:1")  # Never contacted.
-            client.perform_request = lambda _, path, sent=sent, **__: setattr(sent, "path", path)
-            attrgetter(name)(client)(**found.groupdict(), **request.params, **body or {})
-            return sent.path
+            client.perform_request = lambda _, path, **__: path
+            return attrgetter(name)(client)(**found.groupdict(), **request.params, **body or {})
     return None
+
+
+@pytest.mark.parametrize(("query", "body"), [("?pit_id=1", b""), ("", b'{"derived": {}}')])
+def test_what_only_opensearch_defines_would_be_noticed(query, body):
+    with pytest.raises(TypeError):
+        as_the_client_would_send(Request("POST", f"/news/_search{query}", {}, body, ""))
 
 
 def test_every_request_is_one_that_elasticsearch_defines(server, client, index_name):
