@@ -9,6 +9,7 @@ from es_kw.connector.recipe import Content, Recipe, Source
 from es_kw.connector.wishes import Wishes, latest_settings
 from es_kw.errors import EsKwError, UsageError
 from es_kw.index.cluster import Cluster
+from es_kw.index.fields import Definition
 from es_kw.index.indices import Index, describe
 from es_kw.index.mapping import component_template, has_our_fields
 from es_kw.index.reader import PAGE_BYTES
@@ -42,8 +43,8 @@ def enrich(
     settings = recorded_settings(current.mappings).get(target) or latest_settings(indices, target)
     if not settings:
         raise EsKwError(f"'{index}' has no es-kw settings. First run: es-kw reindex {index}")
-    if check_rollover and (name := _next_index(current, index)):
-        _check_template(cluster, name, settings)
+    if check_rollover:
+        _check_rollover(cluster, current, index, settings)
     if not has_our_fields(current.mappings, target):
         raise EsKwError(f"'{current.name}' lacks our fields. First run: es-kw reindex {index}")
     recipe = Recipe.resolve(settings, current.mappings)
@@ -54,7 +55,8 @@ def _indices_or_template(cluster: Cluster, name: str) -> list[Index]:
     try:
         return describe(cluster, name)
     except ClusterError as error:
-        if error.status != 404 or not recorded_settings(mapping := _simulate(cluster, name)):
+        mapping = _simulate(cluster, "_simulate_index", name) if error.status == 404 else {}
+        if not recorded_settings(mapping):
             raise
         return [Index(name, mapping, {})]
 
@@ -64,21 +66,25 @@ def _write_index(indices: Sequence[Index], name: str) -> Index:
     return next(marked, indices[-1])
 
 
-def _next_index(current: Index, name: str) -> str | None:
-    """The name by which a rollover would find its template; None if there can be no rollover."""
+def _mapping_after_rollover(cluster: Cluster, current: Index, name: str) -> Definition | None:
+    """None if the name cannot be rolled over."""
     if current.data_stream:
-        return current.data_stream
+        [stream] = cluster.json("GET", path_of("_data_stream", current.data_stream))["data_streams"]
+        return _simulate(cluster, "_simulate", stream["template"])
     numbered = re.fullmatch(r"(.*-)(\d+)", current.name)
-    return f"{numbered[1]}{int(numbered[2]) + 1:06}" if numbered and name != current.name else None
+    if not numbered or name not in current.aliases:
+        return None
+    return _simulate(cluster, "_simulate_index", f"{numbered[1]}{int(numbered[2]) + 1:06}")
 
 
-def _simulate(cluster: Cluster, name: str) -> dict[str, Any]:
-    answer = cluster.json("POST", path_of("_index_template", "_simulate_index", name))
+def _simulate(cluster: Cluster, endpoint: str, name: str) -> dict[str, Any]:
+    answer = cluster.json("POST", path_of("_index_template", endpoint, name))
     return dict(answer.get("template", {}).get("mappings", {}))
 
 
-def _check_template(cluster: Cluster, name: str, settings: Settings) -> None:
-    if not has_our_fields(_simulate(cluster, name), settings.target):
+def _check_rollover(cluster: Cluster, current: Index, name: str, settings: Settings) -> None:
+    mapping = _mapping_after_rollover(cluster, current, name)
+    if mapping is not None and not has_our_fields(mapping, settings.target):
         body = json.dumps(component_template(settings), ensure_ascii=False)
         raise EsKwError(
             f"After a rollover, '{name}' would not have es-kw's mappings, and the first enriched "

@@ -50,7 +50,7 @@ class Job(msgspec.Struct, frozen=True):
     @property
     def settings(self) -> Settings | None:
         """What the mapping must still record when a write is sent."""
-        return None
+        raise NotImplementedError
 
     @property
     def identity(self) -> object:
@@ -66,6 +66,11 @@ class Job(msgspec.Struct, frozen=True):
 
 class Clear(Job, frozen=True):
     recorded: bool  # The field is ours, whatever it holds.
+    kept: Settings | None  # They stay recorded when only part of the index is cleared.
+
+    @property
+    def settings(self) -> Settings | None:
+        return self.kept
 
     def changes(self, page: Page, outcome: Outcome) -> list[Change]:
         nulls = dict.fromkeys(our_fields(self.target))

@@ -13,7 +13,7 @@ from es_kw.index.fields import source_paths
 from es_kw.index.indices import Index
 from es_kw.index.mapping import check_mapping, check_values, has_our_fields, record
 from es_kw.index.reader import Span, count
-from es_kw.index.shards import refresh
+from es_kw.index.shards import all_primaries, refresh
 from es_kw.index.state import key_of
 from es_kw.index.transport import ClusterError
 from es_kw.index.versioning import detect_versioning
@@ -82,7 +82,7 @@ def record_jobs(sweeper: Sweeper, jobs: Sequence[Enrich]) -> list[Enrich]:
 def settle_versioning(
     sweeper: Sweeper, index: Index, given: str | None, inherited: str | None, command: str
 ) -> str | None:
-    """ "external", "internal", or None for an index that only counts as internal."""
+    """What to record. None is for an index that only counts as internal."""
     key = key_of(index.uuid, "versioning")
     known = given or sweeper.state.load([key]).get(key, {}).get("versioning") or inherited
     if known == "external":
@@ -132,6 +132,7 @@ def _checked_settings(
     if recorded != settings:
         index.check_unblocked()
     if not recorded:
+        all_primaries(cluster, index)
         if not dry_run:
             refresh(cluster, index)
         if not any(source_paths(index.mappings, field) for field in settings.fields):

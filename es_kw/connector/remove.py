@@ -11,7 +11,7 @@ from es_kw.connector.wishes import Wishes
 from es_kw.connector.workers import Workers
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import Index, describe
-from es_kw.index.mapping import record
+from es_kw.index.mapping import has_our_fields, record
 from es_kw.index.shards import read_views
 from es_kw.index.transport import AnyClient, as_client
 from es_kw.settings import recorded_settings
@@ -42,7 +42,7 @@ def remove(
     jobs = []
     for one in indices:
         with report.refusing(one.name):
-            if meta_field(target) in one.mappings.get("properties", {}):
+            if has_our_fields(one.mappings, target):
                 jobs.append(_checked_job(sweeper, one, target, versioning))
     for job in jobs:
         with report.refusing(job.index.name):
@@ -71,20 +71,20 @@ def _checked_job(sweeper: Sweeper, index: Index, target: str, given: str | None)
         command = shlex.join(["es-kw", "remove", sweeper.name, "--target", target, "--yes"])
         versioning = settle_versioning(sweeper, index, given, None, command)
     check_versioning(index, versioning)
-    return Clear(index, target, versioning, (), recorded=recorded is not None)
+    kept = recorded if _is_partial(sweeper, index) else None
+    return Clear(index, target, versioning, (), recorded is not None, kept)
 
 
 def _drop_settings(sweeper: Sweeper, job: Clear) -> None:
     """This comes first, so that a `watch` has stopped before the values go."""
-    cluster, index = sweeper.cluster, job.index
-    if job.recorded and _is_partial(sweeper, index):
+    if job.kept:
         sweeper.report.note(
-            f"'{sweeper.name}' shows only part of '{index.name}', so the settings stay for the "
+            f"'{sweeper.name}' shows only part of '{job.index.name}', so the settings stay for the "
             "rest, and a watch that covers these documents will write their keywords again."
         )
-    else:
-        remember_versioning(sweeper, index, job.versioning)
-        record(cluster, index, job.target, None)
+    elif job.recorded:
+        remember_versioning(sweeper, job.index, job.versioning)
+        record(sweeper.cluster, job.index, job.target, None)
 
 
 def _is_partial(sweeper: Sweeper, index: Index) -> bool:

@@ -32,7 +32,7 @@ MAX_SWEEPS = 5  # Then a one-off run stops following a busy index.
 MIN_TASK = 50
 TASKS_PER_WORKER = 12
 # With the clock or a second document in a filter, a document can enter it without changing.
-_DRIFTING = re.compile(rb'"(now\b|has_child|has_parent|script|wrapper|index":)')
+_DRIFTING = re.compile(rb'"(now\b|(has_child|has_parent|script|wrapper|index)":)')
 
 
 @dataclass
@@ -174,7 +174,7 @@ class Sweeper:
             swept.scanned += counts["read"]
             swept.unsettled |= bool(counts["written"] or counts["conflicts"])
         else:
-            swept.unsettled |= bool(documents)
+            swept.unsettled |= bool(documents or counts["conflicts"])
         if job.writes:
             for lane in lanes:
                 _finish(lane)

@@ -21,10 +21,6 @@ from es_kw.stored import meta_field
 MAX_BATCH = 1000
 
 
-class SupersededError(EsKwError):
-    """The index or its settings are no longer those that the job was made for."""
-
-
 class Task(msgspec.Struct, frozen=True):
     cluster: Cluster
     job: Job
@@ -123,10 +119,10 @@ def _check_index(task: Task) -> None:
         "GET", path_of(name), filter_path="*.settings.index.uuid,*.mappings._meta"
     ).get(name, {})
     if now.get("settings", {}).get("index", {}).get("uuid", "") != job.index.uuid:
-        raise SupersededError(f"Index '{name}' was replaced during the run. Run again.")
+        raise EsKwError(f"Index '{name}' was replaced during the run. Run again.")
     mapping = now.get("mappings", {})
     unrecorded = None if was_removed(mapping, job.target) else job.settings
     if recorded_settings(mapping).get(job.target, unrecorded) != job.settings:
-        raise SupersededError(
+        raise EsKwError(
             f"Another es-kw command changed or removed the settings of '{name}' during the run."
         )

@@ -34,7 +34,7 @@ class Index(msgspec.Struct, frozen=True):
 
     @property
     def source_mode(self) -> str:
-        """ "stored", "synthetic" (rebuilt from the fields) or "disabled"."""
+        """Whether `_source` is stored, synthetic (rebuilt from the fields) or disabled."""
         source = self.mappings.get("_source", {})
         if source.get("enabled") is False:
             return "disabled"

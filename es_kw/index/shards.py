@@ -59,33 +59,38 @@ def read_checkpoints(cluster: Cluster, name: str) -> dict[str, Checkpoints] | No
     }
 
 
-def caught_up(cluster: Cluster, index: Index, seen: Checkpoints) -> Checkpoints:
-    """Checkpoints of all the shards that cover every operation `seen` knew of.
-
-    Under an asynchronous translog that means waiting for its next sync.
-    """
-
-    def reread() -> Checkpoints:
-        return (read_checkpoints(cluster, index.name) or {}).get(index.name, {})
-
-    shards = range(int(index.settings["index.number_of_shards"]))
+def all_primaries(cluster: Cluster, index: Index, seen: Checkpoints | None = None) -> Checkpoints:
+    """A checkpoint for every shard, or an error; none at all if statistics are withheld."""
+    shards = range(int(index.settings.get("index.number_of_shards", 0)))
     for _ in cluster.attempts(_RECOVERY_S):
-        if len(seen) == len(shards) or len(seen := reread()) == len(shards):
-            break
-    else:
-        missing = ", ".join(str(shard) for shard in shards if shard not in seen)
-        raise EsKwError(
-            f"Index '{index.name}' has no active primary for shard {missing}, so documents would "
-            "be missed. Run again when the index is no longer red."
-        )
+        if not seen or len(seen) < len(shards):
+            if (statistics := read_checkpoints(cluster, index.name)) is None:
+                return {}
+            seen = statistics.get(index.name, {})
+        if len(seen) >= len(shards):
+            return seen
+    missing = ", ".join(str(shard) for shard in shards if shard not in (seen or ()))
+    raise EsKwError(
+        f"Index '{index.name}' has no active primary for shard {missing}, so documents would be "
+        "missed. Run again when the index is no longer red."
+    )
+
+
+def caught_up(cluster: Cluster, index: Index, seen: Checkpoints) -> Checkpoints:
+    """Checkpoints that cover every operation so far. That may mean waiting for the translog."""
 
     def covers(now: Checkpoints) -> bool:
-        return all(shard in now and now[shard].seq_no >= seen[shard].max_seq_no for shard in shards)
+        return all(
+            shard in now and now[shard].seq_no >= at.max_seq_no for shard, at in seen.items()
+        )
 
-    now = seen
+    if covers(seen := all_primaries(cluster, index, seen)):
+        return seen
     for _ in cluster.attempts():
-        if covers(now) or covers(now := reread()):
+        if covers(now := all_primaries(cluster, index)):
             return now
+        # An idle shard would take 30 s to notice that its asynchronous translog has been synced.
+        refresh(cluster, index)
     raise EsKwError(
         f"The latest writes to '{index.name}' are not yet on disk in every copy. Run again later, "
         "or shorten index.translog.sync_interval."

@@ -12,7 +12,9 @@ from es_kw.index.fields import Definition, mapped_fields
 
 # The cluster keeps comments, a byte order mark and half a surrogate pair; a JSON parser does not.
 _LENIENCIES = re.compile(
-    rb'("[^"\\]*+(?:\\.[^"\\]*+)*+")|/\*.*?\*/|//[^\n]*|\xef\xbb\xbf', re.DOTALL
+    rb'("[^"\\]*+(?:\\.[^"\\]*+)*+")|\xef\xbb\xbf|/\*.*?\*/'
+    rb'|//.*?(?=[\r\n]|,"sort":\[)',  # After the source, a comment ends where the hit goes on.
+    re.DOTALL,
 )
 _ESCAPES = re.compile(rb"(?i)\\ud[89ab]..\\ud[c-f]..|\\(ud[89a-f]..)|\\.")
 _HIDDEN_BACKSLASH = b"\xff"  # No UTF-8 text holds this byte.

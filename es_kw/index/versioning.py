@@ -3,7 +3,7 @@
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import Index
 from es_kw.index.reader import Hit, Span, pages
-from es_kw.index.shards import read_checkpoints
+from es_kw.index.shards import all_primaries
 
 
 def outruns_operations(hit: Hit) -> bool:
@@ -12,15 +12,13 @@ def outruns_operations(hit: Hit) -> bool:
 
 
 def detect_versioning(cluster: Cluster, index: Index) -> str | None:
-    """ "external" if the versions prove it, "internal" if nothing was overwritten, else None."""
+    """External if the versions prove it, internal if nothing was overwritten, or else None."""
     if index.data_stream:
         return "internal"
-    shards = (read_checkpoints(cluster, index.name) or {}).get(index.name, {})
+    shards = all_primaries(cluster, index)
     spans = [Span(index, shard, until=seen.max_seq_no) for shard, seen in shards.items()]
-    if len(spans) != int(index.settings.get("index.number_of_shards", -1)):
-        spans = [Span(index)]
     overwritten = False
-    for span in spans:
+    for span in spans or [Span(index)]:
         total = 0
         for hits in pages(cluster, span, {"stored_fields": "_none_"}, size=10_000):
             versions = [hit.version for hit in hits]

@@ -1,0 +1,56 @@
+"""Properties of reading and splicing `_source`, and our model of the server's numbers."""
+
+import json
+import random
+
+import msgspec
+from hypothesis import given
+from hypothesis import strategies as st
+
+from es_kw.index.fields import field_values
+from es_kw.index.source import as_strict_json, parse, respell, splice, text_of
+
+TEXT = st.text(st.characters() | st.sampled_from('"\\/*{},:\n\ud800\udc00'), max_size=8)
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(-1e300, 1e300) | TEXT,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3),
+    max_leaves=6,
+)
+SOURCES = st.dictionaries(TEXT | st.just("keywords"), VALUES, max_size=4)
+
+
+@given(SOURCES, st.sampled_from([None, 2]))
+def test_a_splice_sets_our_fields_and_keeps_every_other_value_on_one_line(source, indent):
+    sent = json.dumps(source, indent=indent)
+    spliced = splice(sent.encode(), {"keywords": ["a"]})
+    assert json.loads(spliced) == json.loads(sent) | {"keywords": ["a"]}
+    assert b"\n" not in spliced
+    assert list(parse(spliced)).count("keywords") == 1
+
+
+@given(SOURCES)
+def test_making_an_answer_strict_changes_no_source(source):
+    sent = json.dumps(source)
+    answer = as_strict_json(b'[/* " */ %b // "\n]' % sent.encode())
+    [raw] = msgspec.json.decode(answer, type=list[msgspec.Raw])
+    assert text_of(raw) == sent
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=4), st.integers(0, 2))
+def test_a_value_is_found_however_its_path_is_dotted_and_wrapped(dotted, arrays):
+    key, value = "leaf", ["found", None]
+    for joins in dotted:
+        key, value = (f"p.{key}", value) if joins else ("p", {key: value, "other": "no"})
+        for _ in range(arrays):
+            value = [value, None]
+    assert field_values({key: value}, "p." * len(dotted) + "leaf") == ["found"]
+
+
+def test_numbers_are_respelled_as_the_server_does(shelf):
+    draw = random.Random(1)
+    numbers = ["0.0", "-0.0", "-0", "1e400", "1e-400", "0.001", "0.00099", "9999999.0", "1e7"]
+    numbers += [f"{draw.uniform(-9, 9):.{draw.randrange(20)}e}" for _ in range(100)]
+    numbers += [repr(draw.uniform(-9, 9) * 10.0 ** draw.randint(-12, 18)) for _ in range(200)]
+    shelf.create(dynamic=False).put("a", f'{{"numbers": [{",".join(numbers)}]}}')
+    shelf.update("a", {"other": 1})
+    assert parse(shelf.raw("a").encode())["numbers"] == [respell(number) for number in numbers]
