@@ -72,10 +72,11 @@ def _tour(client: "Client", aloud: bool) -> dict[str, Any]:
 
     click.echo("Loading Python's own docstrings and some articles in Japanese.", err=True)
     load_sample(client, INDEX)
-    click.echo("Extracting keywords. The first run compiles the extractor: a minute.", err=True)
+    click.echo("Extracting keywords. The first run also compiles the extractor.", err=True)
     report = es_kw.reindex(client, INDEX, fields=["text"], title_field="title", workers=1)
     results = {query: es_kw.facets(client, INDEX, query) for query in QUERIES}
     if aloud:
+        click.echo(f"Wrote the keywords of {report.written:,} documents into the index.")
         for query, result in results.items():
             click.secho(f"\n$ es-kw facets {INDEX} {query}", bold=True)
             print_facets(result)
