@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from es_kw.faceting.query import Query, check_query, text_of
 from es_kw.faceting.ranking import rank
 from es_kw.faceting.result import Bucket, Facets
 from es_kw.faceting.sample import Floats, Sample
+from es_kw.keywords.options import Options
 from es_kw.settings import DEFAULT_TARGET
 from es_kw.stored import Stored, meta_field, unpack
 
@@ -38,7 +40,9 @@ def facets_from_hits(
         raise UsageError('hits must be a list of hits: pass response["hits"]["hits"].')
     if len(hits) > MAX_HITS:
         raise TooLargeError(f"Pass the top {MAX_HITS} hits at most, not {len(hits):,}.")
-    context = Context(text_of(query), lang, len(hits) if total is None else total)
+    if total is not None and not (isinstance(total, int) and total >= len(hits)):
+        raise UsageError('total must count all the matches: response["hits"]["total"]["value"].')
+    context = Context(text_of(query), Options(lang=lang).lang, total or len(hits))
     result = summarise(stored_keywords(hits, target), context, FacetOptions(**options), target)
     return replace(result, exact=total == len(hits))
 
@@ -51,9 +55,13 @@ def stored_keywords(hits: Sequence[Hit], target: str) -> list[Stored | None]:
 
 
 def summarise(
-    hits: Sequence[Stored | None], context: Context, options: FacetOptions, target: str
+    hits: Sequence[Stored | None],
+    context: Context,
+    options: FacetOptions,
+    target: str,
+    spares: int = 0,
 ) -> Facets:
-    """Rank the hits' keys and choose among them, counting in these hits alone."""
+    """Rank the keys and choose `size` of them, and `spares` more. Counts cover these hits."""
     weights = hit_weights(options.weights, len(hits))
     used = {at: hit for at, hit in enumerate(hits) if hit and hit.keys and weights[at]}
     ranks = list(used)
@@ -63,13 +71,13 @@ def summarise(
     weight_by_rank = np.zeros(len(hits))
     weight_by_rank[ranks] = ranking.hits
 
-    selected = [sample.terms[key] for key in options.selected if key in sample.terms]
-    terms = selected + choose(sample, ranking.terms, prior, context, options)
-    scores, counts = ranking.terms[terms].tolist(), sample.df[terms].tolist()
+    held = [sample.keys.index(key) for key in options.selected if key in sample.first_entry]
+    places = max(0, options.size - len(options.selected)) + spares
+    terms = [*held, *islice(choose(sample, ranking.terms, prior, context, options), places)]
     # A selected key is returned even if no hit holds it, or it could not be undone.
     found = {key: (key, 0.0, 0) for key in options.selected}
-    for term, *values in zip(terms, sample.labels(terms), scores, counts, strict=True):
-        found[sample.keys[term]] = tuple(values)  # type: ignore[assignment]
+    for term, label in zip(terms, sample.labels(terms), strict=True):
+        found[sample.keys[term]] = label, float(ranking.terms[term]), int(sample.df[term])
     unenriched = sum(hit is None for hit in hits)
     return Facets(
         total=context.total,
@@ -105,4 +113,4 @@ def hit_weights(weights: str | Iterable[float], hits: int) -> Floats:
         )
     if hits and not given.any():
         raise UsageError("weights are all 0; at least one hit must count.")
-    return given / float(given.max(initial=0))
+    return (given / float(given.max(initial=0))).round(15)  # Smaller ones could underflow.

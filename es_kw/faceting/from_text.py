@@ -1,12 +1,12 @@
 """Keywords for hits that have none stored, made from their text at query time."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from es_kw.connector.recipe import Recipe
 from es_kw.faceting.catalog import Layout
 from es_kw.faceting.from_hits import Hit
 from es_kw.faceting.options import fold
+from es_kw.faceting.sample import commonest
 from es_kw.keywords.options import REVISION
 from es_kw.keywords.types import Keyword
 from es_kw.stored import Stored
@@ -18,8 +18,7 @@ def analysed_keywords(hits: Sequence[Hit], layout: Layout) -> list[Stored | None
     recipe = Recipe(layout.settings, b"", layout.title_paths, layout.text_paths)
     extractions = recipe.extract([recipe.read(hit.get("_source", {})) for hit in hits])
     found = [extraction.keywords for extraction in extractions]
-    seen = Counter((keyword.key, fold(keyword.label)) for one in found for keyword in one)
-    spelling = dict(pair for pair, _ in reversed(seen.most_common()))
+    spelling = commonest((keyword.key, fold(keyword.label)) for one in found for keyword in one)
     return [_stored({spelling[keyword.key]: keyword for keyword in one}) for one in found]
 
 

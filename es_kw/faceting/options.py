@@ -12,7 +12,6 @@ WEIGHTS = ("uniform", "rank")
 DEFAULT_HITS = 50
 DEFAULT_SIZE = 10
 MAX_HITS = 500
-# Each facet is a clause of the count request, and a server allows 1,024 by default.
 MAX_SIZE = 200
 MAX_SELECTED = 50
 MAX_QUERY_CHARS = 1000

@@ -7,8 +7,10 @@ from scipy.linalg.lapack import dgeev
 
 from es_kw.faceting.sample import Floats
 
-TOLERANCE = 1e-9  # On |Sx - λx| for a unit vector x.
-FIRST_STEPS = 20  # Enough for most queries.
+# Sᵏ has the same principal eigenvector, and a product costs less than the rest of a step.
+POWER = 3
+TOLERANCE = 1e-7  # On |Sᵏx - λᵏx| for a unit vector x.
+FIRST_STEPS = 16  # Enough for most queries.
 
 
 def principal_eigenpair(
@@ -25,7 +27,7 @@ def principal_eigenpair(
         values, _, _, vectors, _ = dgeev(hessenberg[:-1], compute_vl=False)
         best = values.argmax()
         if hessenberg[-1, -1] * abs(vectors[-1, best]) < TOLERANCE:
-            return float(values[best]), np.abs(vectors[:, best].dot(basis[:-1]))
+            return float(values[best]) ** (1 / POWER), np.abs(vectors[:, best].dot(basis[:-1]))
 
 
 def _extend(
@@ -40,7 +42,9 @@ def _extend(
     hessenberg[: done + 1, :done] = old_hessenberg
     for size in range(done + 1, steps + 1):
         known = basis[:size]
-        vector = multiply(known[-1])
+        vector = known[-1]
+        for _ in range(POWER):
+            vector = multiply(vector)
         along = known.dot(vector)
         vector -= along.dot(known)
         vector -= known.dot(vector).dot(known)  # One pass loses orthogonality near the end.

@@ -64,10 +64,6 @@ def phrase_query(phrase: str, groups: Sequence[FieldGroup]) -> Dsl:
     return _in_any(groups, phrase, {"type": "phrase"})
 
 
-def narrowed(query: Dsl, filters: Sequence[Dsl]) -> Dsl:
-    return {"bool": {"must": query, "filter": filters}} if filters else query
-
-
 def text_of(query: Query) -> str:
     """What was searched for: the text itself, or that of the query's full-text leaves."""
     if isinstance(query, str):

@@ -6,11 +6,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from es_kw.faceting.perron import principal_eigenpair
-from es_kw.faceting.sample import Floats, Ints, Sample
+from es_kw.faceting.sample import Floats, Ints, Sample, cosines, row_products
 
 
 class Ranking(NamedTuple):
@@ -43,17 +41,32 @@ def _extanp(sample: Sample, prior: Floats, similarity: str) -> Ranking:
     given its share of the prior.
     """
     matrix = _Supermatrix(sample, prior, similarity)
-    count, group = connected_components(matrix.links, connection="strong")
-    eigenvalues, vector = np.empty(count), np.zeros(len(matrix.hit_of_node))
-    for number in range(count):
-        start = (group[matrix.hit_of_node] == number).astype(np.float64)
-        eigenvalues[number], part = principal_eigenpair(matrix.multiply, start)
-        vector += part
+    group = _groups(matrix.alike)
+    # For a lone hit, with x = 1 and s the sum of its k terms: λ = 1 + s and λs = 1 + (2 - 1/k)s.
+    half = (1 - 1 / sample.lengths) / 2
+    own_terms = half + np.sqrt(half**2 + 1)
+    eigenvalue = 1 + own_terms
+    vector = np.ones(len(matrix.hit_of_node))
+    vector[sample.hits : 2 * sample.hits] = own_terms
+    for number in np.flatnonzero(np.bincount(group) > 1):
+        inside = group[matrix.hit_of_node] == number
+        value, part = principal_eigenpair(matrix.multiply, inside.astype(np.float64))
+        eigenvalue[group == number], vector[inside] = value, part[inside]
     share = np.bincount(group, prior).astype(np.float64)
     return Ranking(
         _scaled(vector[: sample.hits], group, share),
-        _scaled(matrix.terms(vector, eigenvalues[group]), group[matrix.hit_of_term], share),
+        _scaled(matrix.terms(vector, eigenvalue), group[matrix.hit_of_term], share),
     )
+
+
+def _groups(alike: Floats) -> Ints:
+    """The connected components. For 50 hits, SciPy takes longer to check its input."""
+    linked = alike > 0
+    group = np.arange(len(alike))
+    while ((lowest := np.where(linked, group, len(group)).min(axis=1)) != group).any():
+        group = lowest[lowest]
+    numbers: Ints = (group == np.arange(len(group))).cumsum() - 1
+    return numbers[group]
 
 
 def _scaled(values: Floats, group: Ints, totals: Floats) -> Floats:
@@ -83,7 +96,7 @@ class _Supermatrix:
         shared = sample.df > 1
         node_of_term = np.where(shared, 2 * m - 1 + shared.cumsum(), m + self.hit_of_term)
         node, nodes = node_of_term[term], 2 * m + int(shared.sum())
-        self.hit_of_node = np.r_[:m, :m, self.hit_of_term[shared]]
+        self.hit_of_node = np.concatenate([np.arange(2 * m) % m, self.hit_of_term[shared]])
 
         # From (x, y) to (Dx + Vy, By), and from (x, By) to the terms' rows.
         self._gather = np.zeros((2 * m, nodes))
@@ -98,9 +111,8 @@ class _Supermatrix:
         self._diagonal = np.zeros(nodes)
         self._diagonal[node_of_term] = self._rest
 
-        alike = _similarities(sample, node, nodes, similarity)
-        self._gather[:m, :m] = alike / alike.sum(axis=1, keepdims=True)
-        self.links = csr_array(alike)
+        self.alike = _similarities(sample, node, nodes, similarity)
+        self._gather[:m, :m] = self.alike / self.alike.sum(axis=1, keepdims=True)
 
     def multiply(self, vector: Floats) -> Floats:
         m = self._sample.hits
@@ -125,11 +137,10 @@ def _similarities(sample: Sample, node: Ints, nodes: int, similarity: str) -> Fl
     table = np.zeros((sample.hits, nodes))
     table[sample.hit, node] = values
     shared = table[:, 2 * sample.hits :]
-    # Row by row, because one matrix product of this size would wake all of BLAS's threads.
-    common = (shared @ shared[:, :, np.newaxis])[:, :, 0]
+    common = row_products(shared, shared)
     own = sample.sum_by_hit(values**2)
     np.fill_diagonal(common, own)
     if similarity == "cosine":
-        return common / np.sqrt(np.outer(own, own))
+        return cosines(common)
     both = np.add.outer(own, own)
     return 2 * common / both if similarity == "dice" else common / (both - common)

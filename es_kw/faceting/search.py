@@ -21,7 +21,6 @@ from es_kw.faceting.query import (
     Dsl,
     Query,
     check_query,
-    narrowed,
     phrase_query,
     takes_nearest,
     text_of,
@@ -31,6 +30,9 @@ from es_kw.faceting.result import Bucket, Facets
 from es_kw.index.transport import AnyClient, Client, as_client, path_of
 from es_kw.settings import DEFAULT_TARGET
 from es_kw.stored import meta_field
+
+# A facet with fewer matches than both of these is minor.
+MINOR_COUNT, MINOR_SHARE = 5, 1 / 60
 
 
 def facets(
@@ -99,14 +101,11 @@ class FacetSearch:
             )
         return result if current is catalog else self._facets(current)
 
-    def dsl(self, layout: Layout) -> Dsl:
-        """The query, before any key is selected."""
-        if isinstance(self.query, str):
-            return text_query(self.query, layout.groups)
-        return dict(self.query)
-
     def narrowed_dsl(self, layout: Layout) -> Dsl:
-        return narrowed(self.dsl(layout), [self._filter(layout, k) for k in self.options.selected])
+        """The query and the selected keys."""
+        query = text_query(self.query, layout.groups) if isinstance(self.query, str) else self.query
+        filters = [self._filter(layout, key) for key in self.options.selected]
+        return {"bool": {"must": query, "filter": filters}} if filters else dict(query)
 
     def send(self, body: Dsl) -> dict[str, Any]:
         answer: dict[str, Any] = self.client.json("POST", path_of(self.scope.name, "_search"), body)
@@ -131,7 +130,9 @@ class FacetSearch:
             options = replace(options, weights=list(options.weights)[: len(top)])
         lang = layout.settings.options.lang
         context = Context(text_of(self.query), lang, total, catalog.background)
-        result = summarise(stored, context, options, target)
+        # The counts may show some of the chosen keys to be poor.
+        spares = 0 if options.raw or total <= len(top) else options.size // 2
+        result = summarise(stored, context, options, target, spares)
         for bucket in result.buckets:
             bucket.filter = self._filter(layout, bucket.key)
         buckets, partly_counted = self._counted(query, result.buckets, total)
@@ -153,8 +154,17 @@ class FacetSearch:
         answer = self.send({"query": query, "size": 0, "track_total_hits": False, "aggs": counts})
         for bucket, found in zip(offered, answer["aggregations"]["counts"]["buckets"], strict=True):
             bucket.doc_count = found["doc_count"]
-        narrowing = [one for one in offered if self.options.raw or 0 < one.doc_count < total]
-        return selected + narrowing, is_partial(answer)
+        if not self.options.raw:
+            offered = _worth_a_click(offered, total)[: max(0, self.options.size - len(selected))]
+        return selected + offered, is_partial(answer)
+
+
+def _worth_a_click(buckets: list[Bucket], total: int) -> list[Bucket]:
+    """Those that narrow the matches, the minor ones last."""
+    narrowing = (bucket for bucket in buckets if 0 < bucket.doc_count < total)
+    return sorted(
+        narrowing, key=lambda bucket: bucket.doc_count < min(MINOR_COUNT, MINOR_SHARE * total)
+    )
 
 
 def is_partial(answer: Mapping[str, Any]) -> bool:

@@ -96,7 +96,7 @@ def test_a_query_clause_is_searched_as_given_and_not_echoed(client, energy):
     query = {"bool": {"must": [{"match": {"text": {"query": "gearboxes blade"}}}]}}
     result = facets(client, energy, query)
     assert result.total == count(client, energy, query)
-    assert "subsidy" in keys_of(result)
+    assert "plana" in keys_of(result)
     assert not {"gearbox", "blade"} & set(keys_of(result))
 
 
@@ -140,6 +140,12 @@ def test_words_may_be_spread_over_nested_fields_and_analysers(client, index_name
     settings = Settings(fields=("notes.body",), title_field="title.en")
     create(client, index_name, documents, properties=properties, settings=settings)
     assert facets(client, index_name, "the pump").total == 2
+    with_inner_hits = {
+        "path": "notes",
+        "query": {"match": {"notes.body": "loud"}},
+        "inner_hits": {},
+    }
+    assert facets(client, index_name, {"nested": with_inner_hits}).sampled == 1
     assert facets(client, index_name, "the cheap quiet pump").total == 1
 
 
@@ -213,6 +219,21 @@ def test_what_the_whole_site_repeats_is_no_facet(client, index_name):
     others = [document([f"own{n}", *footer * (n % 3 > 0)]) for n in range(120)]
     create(client, index_name, pumps + others)
     assert sorted(keys_of(facets(client, index_name, "pump"))) == ["coil", "valve"]
+
+
+def test_a_key_of_the_top_hits_alone_gives_way_to_one_with_many_matches(client, index_name):
+    top = [document([key], "pump") for key in ["coil"] * 3 + ["valve"] * 2 + ["pipe"]]
+    create(
+        client,
+        index_name,
+        top + [document([key], text="pump and more") for key in ["valve", "x"] * 150],
+    )
+    assert keys_of(facets(client, index_name, {"match": {"title": "pump"}}, size=2)) == [
+        "coil",
+        "valve",
+    ]
+    anywhere = {"multi_match": {"query": "pump", "fields": ["title^9", "text"]}}
+    assert keys_of(facets(client, index_name, anywhere, hits=6, size=2)) == ["valve", "coil"]
 
 
 def test_an_applications_own_search_gives_the_same_ranking(server, energy):
