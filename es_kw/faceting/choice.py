@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from es_kw.faceting.appeal import appeal
 from es_kw.faceting.options import FacetOptions
 from es_kw.faceting.sample import Floats, Ints, Sample
 from es_kw.faceting.subjects import subject_fit
@@ -90,7 +91,7 @@ def _covering(
     fit, mentioned = subject_fit(sample, terms, keys)
     worth = _support(sample, terms, mentioned)
     worth *= _distinctness(sample, terms, keys, context)
-    worth *= [wording(key, context.lang).appeal for key in keys]
+    worth *= [appeal(key, context.lang) for key in keys]
     gains = fit * worth[:, np.newaxis]
     floor = COVERED * gains.dot(prior)
     while True:
@@ -133,4 +134,4 @@ def _is_steady(sample: Sample, terms: Ints) -> NDArray[np.bool_]:
     mean = sample.sum_by_term(sample.tf)[terms] / df
     variance = sample.sum_by_term(sample.tf**2)[terms] / df - mean**2
     counts_vary = sample.tf.mean() > 1.5  # In titles and snippets, everything occurs once.
-    return np.asarray((variance < 0.15 * mean) & (df > 3) & counts_vary)
+    return np.asarray((variance < 0.2 * mean) & (df > 3) & counts_vary)

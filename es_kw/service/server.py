@@ -8,6 +8,7 @@ from typing import Any
 from es_kw.errors import EsKwError, MissingExtraError
 from es_kw.index.transport import AnyClient
 from es_kw.service.config import Config
+from es_kw.text.lexicon import lexicon_for
 
 try:
     import uvicorn
@@ -36,6 +37,8 @@ def serve(
 
 
 def http_server(client: AnyClient, config: Config) -> uvicorn.Server:
+    for lang in ("en", "ja"):
+        lexicon_for(lang)  # Now, or each thread of the first burst of requests would load a copy.
     return uvicorn.Server(
         uvicorn.Config(
             create_app(client, config),
