@@ -60,7 +60,7 @@ def with_yake_rust(url: str) -> Work:
     from yake_rust import Yake
 
     yake = Yake(language="en")
-    return scan_and_update(url, lambda text: [one.keyword for one in yake.get_n_best(text, n=TOP)])
+    return scan_and_update(url, lambda text: [key for key, _ in yake.get_n_best(text, n=TOP)])
 
 
 def with_es_kw(url: str) -> Work:
@@ -179,7 +179,10 @@ def measure_watch(url: str, documents: list[Document], arrivals: int) -> None:
     with watching(url) as process:
         _, *delays = map(arrive, range(arrivals + 1))  # The first waits for the start.
         idle = process.cpu_percent(interval=5)
-    median, high = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
+    median, high = (
+        statistics.median(delays),
+        statistics.quantiles(delays, n=20, method="inclusive")[-1],
+    )
     print(f"\nwatch, {arrivals} new documents: median {median:.2f} s, 95th percentile {high:.2f} s")
     print(f"watch with nothing to do: {idle:.1f}% of a core")
 

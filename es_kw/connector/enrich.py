@@ -119,9 +119,7 @@ def _source_of(action: Any, names: set[str]) -> Source | None:
         source = parse(_as_bytes(source)) if isinstance(source, str | bytes) else source
     except ValueError as error:
         raise UsageError(f"A bulk action is not valid JSON: {error}.") from error
-    if not isinstance(source, Mapping):
-        raise UsageError(f"A document must be a dict or JSON, not {type(source).__name__}.")
-    return source
+    return source if isinstance(source, Mapping) else None
 
 
 def _with_keywords(recipe: Recipe, batch: Sequence[tuple[Any, Content | None]]) -> Iterator[Any]:

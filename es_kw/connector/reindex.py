@@ -45,14 +45,14 @@ def reindex(
     Raises EsKwError if no index can be worked on. Otherwise see the report's `ok`.
     """
     started = time.monotonic()
-    wishes = Wishes(
+    wishes = Wishes.of(
         fields=fields,
         title_field=title_field,
         target=target,
-        options=options,
         query=query,
         versioning=versioning,
         yes=yes,
+        **options,
     )
     cluster = Cluster(as_client(client))
     with Workers(cluster, workers, scheduler, rate) as pool:

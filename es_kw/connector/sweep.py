@@ -5,53 +5,33 @@ cursor and the checkpoint. The order matters: a refresh before the checkpoint wo
 """
 
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from copy import copy
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from es_kw.connector.jobs import Job, Outcome
+from es_kw.connector.jobs import Job
+from es_kw.connector.lane import Lane, Step
 from es_kw.connector.report import Failure, Report
-from es_kw.connector.task import MAX_BATCH, Task
+from es_kw.connector.task import Task
 from es_kw.connector.workers import Workers
-from es_kw.errors import EsKwError
 from es_kw.index.cluster import Cluster
 from es_kw.index.reader import FIRST_PAGE, Span, histogram
 from es_kw.index.shards import Checkpoints, View, caught_up, read_checkpoints, read_views, refresh
-from es_kw.index.state import Cursor, State, key_of
+from es_kw.index.state import MAX_FAILURES, Cursor, State, key_of
 
 Progress = Callable[[int, int], None]  # Documents read, and found so far.
 
 MAX_SWEEPS = 5  # Then a one-off run stops following a busy index.
-MIN_TASK = 50
+MIN_TASK, MAX_TASK = 50, 2000  # Documents. The cursor is saved after each task.
 TASKS_PER_WORKER = 12
 # With the clock or a second document in a filter, a document can enter it without changing.
 _DRIFTING = re.compile(rb'"(now\b|(has_child|has_parent|script|wrapper|index)":)')
-
-
-@dataclass
-class Lane:
-    """One shard and its cursor; or, where no cursor can be kept, a whole index."""
-
-    key: str
-    cursor: Cursor
-    span: Span
-    held: bool = False  # The cursor goes no further in this sweep.
-    written: int = 0
-    last_write: int = -1
-
-
-class Step(NamedTuple):
-    lane: Lane
-    span: Span
-    documents: int
-    is_retry: bool = False
 
 
 @dataclass
@@ -110,7 +90,7 @@ class Sweeper:
                 seen = None if checkpoints is None else checkpoints.get(name, {})
                 own = self._lanes(job, seen, views.get(name), retry)
                 lanes += own
-                self._work(job, own, retry, swept)
+                self._work(job, own, swept)
         self._cursors = {lane.key: self._cursors[lane.key] for lane in lanes}
         report.failed = sum(lane.cursor.failed for lane in lanes)
         report.failures = [
@@ -137,7 +117,7 @@ class Sweeper:
                 for shard, at in sorted(caught_up(self.cluster, job.index, seen).items())
                 if view.shards is None or shard in view.shards
             }
-            lanes = [_from_cursor(lane, retry) for lane in self._load(job, spans)]
+            lanes = self._load(job, spans, retry)
             idle = all(lane.span.after == lane.span.until for lane in lanes)
             if idle or refresh(self.cluster, job.index):
                 return lanes
@@ -148,123 +128,73 @@ class Sweeper:
             "and refresh, and a filter that depends on the document alone."
         )
         span = Span(job.index, filters=job.filters, through=self.name)
-        return self._load(job, {key_of(job.index.uuid, job.identity, self.name, job.filters): span})
+        key = key_of(job.index.uuid, job.identity, self.name, job.filters)
+        return self._load(job, {key: span}, retry)
 
-    def _load(self, job: Job, spans: Mapping[str, Span]) -> list[Lane]:
+    def _load(self, job: Job, spans: Mapping[str, Span], retry: bool) -> list[Lane]:
         if unknown := [key for key in spans if key not in self._cursors]:
             saved = self.state.load(unknown)
-            fresh = {"owner": job.owner}
-            self._cursors |= {
-                key: msgspec.convert(saved.get(key, fresh), Cursor) for key in unknown
-            }
-        return [Lane(key, copy(self._cursors[key]), span) for key, span in spans.items()]
+            for key in unknown:
+                self._cursors[key] = msgspec.convert(saved.get(key, {"owner": job.owner}), Cursor)
+        return [Lane(key, copy(self._cursors[key]), span, retry) for key, span in spans.items()]
 
-    def _work(self, job: Job, lanes: list[Lane], retry: bool, swept: Swept) -> None:
-        steps = self._plan(lanes, retry)
-        documents = sum(step.documents for step in steps)
-        self._found += documents
-        for lane in lanes:
-            if job.writes and lane.span.after == -1:
-                lane.cursor.failed, lane.cursor.failures = 0, []
-        counts, error = self._run(job, steps, documents, swept) if steps else (Counter(), None)
-        if error:
-            raise error
-        swept.counts.update(counts)
-        if any(lane.span.shard is None for lane in lanes):
-            swept.scanned += counts["read"]
-            swept.unsettled |= bool(counts["written"] or counts["conflicts"])
-        else:
-            swept.unsettled |= bool(documents or counts["conflicts"])
-        if job.writes:
-            for lane in lanes:
-                _finish(lane)
-                self._save(lane)
+    def _work(self, job: Job, lanes: list[Lane], swept: Swept) -> None:
+        steps = self._plan(lanes)
+        moving = lanes if job.writes else []
+        for lane in moving:
+            lane.begin()
+        counts = self._run(job, steps, swept) if steps else Counter()
+        for lane in moving:
+            lane.finish()
+            self._save(lane)
         if counts["written"]:
             refresh(self.cluster, job.index)
+        swept.counts.update(counts)
+        swept.unsettled |= bool(counts["written"] or counts["conflicts"])
+        if any(lane.is_scan for lane in lanes):
+            swept.scanned += counts["read"]
+        else:
+            # A document that was counted may have changed, and so moved on, before it was read.
+            swept.unsettled |= any(step.documents for step in steps)
 
-    def _plan(self, lanes: list[Lane], retry: bool) -> list[Step]:
+    def _plan(self, lanes: list[Lane]) -> list[Step]:
         """Cut the lanes into steps of like size, dealt so that all shards share the load."""
         parts = [histogram(self.cluster, lane.span) for lane in lanes]
         total = sum(count for _, count in chain(*parts))
-        size = min(max(total // (TASKS_PER_WORKER * self._workers.count), MIN_TASK), 2 * MAX_BATCH)
-        steps = [_steps(lane, own, size, retry) for lane, own in zip(lanes, parts, strict=True)]
+        size = min(max(total // (TASKS_PER_WORKER * self._workers.count), MIN_TASK), MAX_TASK)
+        steps = [lane.steps(own, size) for lane, own in zip(lanes, parts, strict=True)]
         return [step for step in chain(*zip_longest(*steps)) if step]
 
-    def _run(
-        self, job: Job, steps: list[Step], documents: int, swept: Swept
-    ) -> tuple[Counter[str], EsKwError | None]:
+    def _run(self, job: Job, steps: list[Step], swept: Swept) -> Counter[str]:
         """Run the steps. After an error no more are started, and those under way are counted."""
         counts: Counter[str] = Counter()
         page_size, error = FIRST_PAGE, None
+        documents = sum(step.documents for step in steps)
+        self._found += documents
 
         def tasks() -> Iterator[Task]:
             for step in steps:
                 if not error:
                     yield Task(self.cluster, job, step.span, page_size, self._workers.rate)
 
-        waiting = deque(steps)
         with closing(self._workers.run(tasks(), documents)) as outcomes:
-            for outcome in outcomes:
-                step = waiting.popleft()
+            for outcome, step in zip(outcomes, steps, strict=False):
                 page_size, error = outcome.page_size or page_size, error or outcome.error
                 counts.update(outcome.counts)
                 self.report.add(outcome.counts)
-                swept.conflicts.update((job.index.name, id_) for id_ in outcome.conflicts[:100])
+                if len(swept.conflicts) < MAX_FAILURES:
+                    swept.conflicts.update((job.index.name, id_) for id_ in outcome.conflicts)
                 if job.writes:
-                    _advance(step, outcome)
-                    if step.span.shard is not None:
+                    step.lane.advance(step, outcome)
+                    if not step.lane.is_scan:
                         self._save(step.lane)
                 if self._progress:
                     self._progress(self.report.read, max(self._found, self.report.read))
-        return counts, error
+        if error:
+            raise error
+        return counts
 
     def _save(self, lane: Lane) -> None:
         if lane.cursor != self._cursors[lane.key]:
             self._cursors[lane.key] = copy(lane.cursor)
             self.state.save(lane.key, lane.cursor)
-
-
-def _from_cursor(lane: Lane, retry: bool) -> Lane:
-    cursor = lane.cursor
-    too_many_to_name = retry and cursor.failed > len(cursor.failures)
-    if too_many_to_name or cursor.seq_no > (lane.span.until or 0):
-        cursor.seq_no = -1
-    lane.span = replace(lane.span, after=cursor.seq_no)
-    return lane
-
-
-def _steps(lane: Lane, parts: list[tuple[int, int]], size: int, retry: bool) -> list[Step]:
-    steps, after, documents = [], lane.span.after, 0
-    if retry and after > -1 and (ids := [id_ for id_, _ in lane.cursor.failures]):
-        passed = replace(lane.span, after=-1, until=after).narrowed({"ids": {"values": ids}})
-        steps.append(Step(lane, passed, 0, is_retry=True))
-    for last, count in parts:
-        documents += count
-        if documents >= size or last == parts[-1][0]:
-            steps.append(Step(lane, replace(lane.span, after=after, until=last), documents))
-            after, documents = last, 0
-    return steps
-
-
-def _advance(step: Step, outcome: Outcome) -> None:
-    """Take in a step's outcome. The failures and the cursor that passes them are saved as one."""
-    lane, cursor = step.lane, step.lane.cursor
-    if step.is_retry and not outcome.error:
-        cursor.failed, cursor.failures = 0, []
-    cursor.add_failures(outcome.counts["failed"], outcome.failures)
-    lane.written += outcome.counts["written"]
-    lane.last_write = max(lane.last_write, outcome.last_write)
-    # A crash can lose a write that an asynchronous translog has acknowledged: look again later.
-    durability = step.span.index.settings.get("index.translog.durability", "request")
-    lane.held |= bool(outcome.error or (lane.written and durability.lower() == "async"))
-    if not lane.held and step.span.shard is not None and step.span.until is not None:
-        cursor.seq_no = step.span.until
-
-
-def _finish(lane: Lane) -> None:
-    if lane.held or lane.span.until is None:
-        return
-    # Our writes are numbered past the checkpoint. If there are as many as the numbers up to the
-    # last of them, nobody else wrote in between, and they need not be read back.
-    only_ours = lane.written == lane.last_write - lane.span.until
-    lane.cursor.seq_no = lane.last_write if only_ours and lane.written else lane.span.until

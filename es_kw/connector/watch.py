@@ -1,7 +1,7 @@
 """`es_kw.watch`: reindex, and then follow the changes until stopped."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from threading import Event
 from typing import Any
@@ -19,6 +19,7 @@ from es_kw.index.cluster import Cluster, StoppedError
 from es_kw.index.indices import Index, describe
 from es_kw.index.mapping import was_removed
 from es_kw.index.transport import AnyClient, as_client
+from es_kw.keywords.types import Document
 
 RETRY_FAILED_S = 300.0
 REST_S = 5.0  # After trouble, unless the index's mapping or settings change first.
@@ -31,10 +32,6 @@ def watch(
     fields: Sequence[str] | None = None,
     title_field: str | None = None,
     *,
-    target: str | None = None,
-    query: str | Mapping[str, Any] | None = None,
-    versioning: str | None = None,
-    yes: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     rate: float | None = None,
@@ -45,21 +42,13 @@ def watch(
 ) -> Report:
     """Keep the keywords current until `stop` is set or `remove` is run; then report.
 
-    Takes the arguments of `reindex`. It looks for changes every `interval` seconds, and gives
+    `options` are those of `reindex`. It looks for changes every `interval` seconds, and gives
     `log` a line for each piece of news. After the start, an error is logged and waited out.
     """
     if not interval > 0:
         raise UsageError(f"interval must be a number of seconds above 0, not {interval!r}.")
     started = time.monotonic()
-    wishes = Wishes(
-        fields=fields,
-        title_field=title_field,
-        target=target,
-        options=options,
-        query=query,
-        versioning=versioning,
-        yes=yes,
-    )
+    wishes = Wishes.of(fields=fields, title_field=title_field, **options)
     cluster = Cluster(as_client(client), stop)
     with Workers(cluster, workers, scheduler, rate) as pool:
         sweeper = Sweeper(cluster, index, pool)
@@ -90,7 +79,8 @@ class _Watcher:
         from es_kw.keywords.extractor import extractor_for
 
         cluster = self._sweeper.cluster
-        extractor_for(self._settings.options)  # The first new document should not wait for it.
+        # The first new document should not have to wait for the extractor to load.
+        extractor_for(self._settings.options).run([Document("", ["Any text."])])
         self._log(f"Watching '{self._sweeper.name}'.")
         while True:
             due, trouble = time.monotonic() + interval_s, []

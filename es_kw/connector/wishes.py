@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -32,14 +32,19 @@ class Wishes(msgspec.Struct, frozen=True, kw_only=True):
     versioning: str | None = None
     yes: bool = False
 
-    def __post_init__(self) -> None:
-        if isinstance(self.fields, str):
-            msgspec.structs.force_setattr(self, "fields", [self.fields])
-        if unknown := self.options.keys() - set(Options.__struct_fields__):
+    @classmethod
+    def of(cls, **arguments: Any) -> Self:
+        """From a call's keyword arguments, the extractor's among them."""
+        given = {name: value for name, value in arguments.items() if value is not None}
+        options = {name: given.pop(name) for name in Options.__struct_fields__ if name in given}
+        if unknown := given.keys() - ({*cls.__struct_fields__} - {"options"}):
             raise UsageError(f"There is no option {min(unknown)!r}.")
-        given = {name: value for name, value in self.options.items() if value is not None}
-        msgspec.structs.force_setattr(self, "options", given)
-        if Options(**given).method == "tfidf":
+        if isinstance(given.get("fields"), str):
+            given["fields"] = [given["fields"]]
+        return cls(options=options, **given)
+
+    def __post_init__(self) -> None:
+        if Options(**self.options).method == "tfidf":
             raise UsageError("tfidf looks past one document, so it cannot be stored. Use blend.")
         if self.versioning not in (None, *VERSIONINGS):
             raise UsageError(f"versioning is internal or external, not {self.versioning!r}.")

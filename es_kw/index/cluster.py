@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any, TypeVar
 
 from es_kw.errors import EsKwError
-from es_kw.index.transport import Body, Client, ClusterError, UnreachableError
+from es_kw.index.transport import Body, Client, ClusterError
 
 Answer = TypeVar("Answer")
 
@@ -61,7 +61,7 @@ class Cluster:
                 answer = call()
             except ClusterError as error:
                 failure = error
-                absent = isinstance(error, UnreachableError) and not self._reached
+                absent = not self._reached and error.status != 429
                 if not is_transient(error.status, error.kind) or (
                     absent and time.monotonic() - started > FIRST_CONTACT_S
                 ):

@@ -31,6 +31,9 @@ class Cursor(msgspec.Struct):
     failed: int = 0
     failures: list[tuple[str, str]] = []  # Id and reason.
 
+    def forget_failures(self) -> None:
+        self.failed, self.failures = 0, []
+
     def add_failures(self, failed: int, failures: Sequence[tuple[str, str]]) -> None:
         named = dict(self.failures)
         self.failed += failed - sum(id_ in named for id_, _ in failures)

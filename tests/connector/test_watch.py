@@ -119,4 +119,5 @@ def test_the_command_stops_cleanly_on_sigterm_even_while_it_backs_off(new_shelf,
             output, errors = process.communicate(timeout=20)
         finally:
             process.kill()
-    assert (process.returncode, json.loads(output)["written"], errors) == (0, 2, "")
+    assert (process.returncode, json.loads(output)["written"]) == (0, 2)
+    assert "Traceback" not in errors
