@@ -18,13 +18,21 @@ _OPTIONS = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
 
 
 def compiled(function: Function) -> Function:
-    """For a function that other compiled code calls."""
-    return cast(Function, numba.njit(**_OPTIONS)(function))
+    """For a function that other compiled code calls, and that neither makes nor returns an array.
+
+    Numba would count references to every array that it is passed, at a third of the total time.
+    """
+    return cast(Function, numba.njit(_nrt=False, **_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
-    """For a small function in a hot loop, where passing an array would cost a reference count."""
-    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+    """Like `compiled`, for the body of a hot loop."""
+    return cast(Function, numba.njit(_nrt=False, forceinline=True, **_OPTIONS)(function))
+
+
+def allocating(function: Function) -> Function:
+    """For a function that other compiled code calls, and that makes arrays."""
+    return cast(Function, numba.njit(_nrt=True, **_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:

@@ -9,18 +9,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from statistics import fmean
 
-from bench_facets_common import (
+from datasets import read, stems
+from facets_setup import (
     FACETS,
     HITS,
     Json,
     argument_parser,
     enriched_index,
-    print_markdown,
     sampled,
     server_url,
     significant_text,
 )
-from datasets import read, stems
+from tables import print_markdown
 
 import es_kw
 from es_kw.faceting.options import METHODS

@@ -16,21 +16,21 @@ from statistics import median
 from urllib.parse import quote, urlsplit
 from urllib.request import urlopen
 
-from bench_facets_common import (
+from datasets import read
+from facets_setup import (
     HITS,
     Json,
     argument_parser,
     enriched_index,
     load,
     new_index,
-    print_markdown,
     sampled,
     server_url,
     settle,
     significant_text,
 )
-from datasets import read
 from prometheus_client.parser import text_string_to_metric_families
+from tables import print_markdown
 
 import es_kw
 from es_kw.faceting.query import FieldGroup, text_query

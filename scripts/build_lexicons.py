@@ -68,7 +68,7 @@ def save(lang: str, rows: Rows, singulars: dict[str, str], stop_words: Iterable[
         kinds |= dict.fromkeys(members.split(), kind)
     frequency = zipfs(lang)
     for word, kind in kinds.items():
-        noun = 100 * (kind == words.STOP_UNLESS_NAME)
+        noun = 100 * (kind in (words.STOP_UNLESS_NAME, words.DATE_IF_CAPITALISED))
         rows[word] = words.traits_row(kind=kind, zipf=frequency.get(word, 0), noun=noun)
     rows = dict(sorted((rows | SPECIAL_ROWS).items()))
     plurals = sorted(w for w, base in singulars.items() if base != w and w not in kinds)

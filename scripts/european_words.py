@@ -23,9 +23,15 @@ _INFINITIVES = {
     "de": ("en", "ern", "eln"),
     "nl": ("en", "aan"),
 }
+_PARTICIPLES = {
+    "fr": ("ée", "és", "ées"),
+    "es": ("ada", "ados", "adas", "ida", "idos", "idas"),
+    "pt": ("ada", "ados", "adas", "ida", "idos", "idas"),
+    "it": ("ata", "ati", "ate", "ita", "iti", "ite"),
+}
 _ADVERBS = {"fr": ("ellement", "alement", "amment", "emment", "quement", "ivement", "ièrement")}
 # Only a verb has this many forms among the common words.
-_VERB_FORMS = {"fr": 5, "es": 5, "pt": 5, "it": 5, "de": 3, "nl": 3}
+_VERB_FORMS = {"fr": 4, "es": 4, "pt": 4, "it": 4, "de": 3, "nl": 3}
 
 
 class EuropeanWords:
@@ -35,7 +41,8 @@ class EuropeanWords:
         self._forms: dict[str, set[str]] = defaultdict(set)
         for word in vocabulary:
             self._forms[self._lemma(word)].add(word)
-        self._with_plural = {self.singular(w) for w in vocabulary if self.singular(w) != w}
+        nominal = (word for word in vocabulary if not self._is_verb(self._lemma(word)))
+        self._with_plural = {self.singular(w) for w in nominal if self.singular(w) != w}
 
     def stop_words(self) -> set[str]:
         """Those on both published lists, and those on either that are not inflected like a noun."""
@@ -67,7 +74,8 @@ class EuropeanWords:
             return traits | {"noun": 0, "adverb": 100}
         if self._is_verb(lemma):
             # A verb form that also has a plural is often a noun: "place", "cuenta".
-            noun = 50 if singular in self._with_plural else 4
+            is_participle = word.endswith(_PARTICIPLES.get(self._lang, ()))
+            noun = 60 if singular in self._with_plural else 25 if is_participle else 0
             return traits | {"noun": noun, "finite": 100 - noun}
         if self._lang == "de" and lemma.islower() and simplemma.is_known(word, "de"):
             return traits | {"noun": 10, "adjective": 90}

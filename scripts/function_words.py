@@ -16,6 +16,9 @@ _ENGLISH = {
     words.PRONOUN: "i we you he she it they who which that me us him them whom what",
     words.MODAL: "can cannot could may might must shall should will would do does did not never",
     words.TO: "to",
+    words.DATE_IF_CAPITALISED: """january february march april june july august september october
+        november december jan feb apr aug sept oct nov dec monday tuesday wednesday thursday friday
+        saturday sunday""",
     words.AUXILIARY: "am is are was were be been being has have had having said says",
     words.NUMBER: """one two three four five six seven eight nine ten eleven twelve thirteen
         fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy
@@ -31,13 +34,17 @@ _ENGLISH = {
         quite rather really so somebody somehow someone something sometimes somewhat somewhere soon
         still theirs themselves then there thereby therefore though thus today together tomorrow too
         unless up very whatever when whenever where whereas whereby wherever whether whichever while
-        whoever why yes yesterday yet yours yourself yourselves a.m. p.m. pm ii iii iv""",
+        whoever why yes yesterday yet yours yourself yourselves a.m. p.m. pm ii iii iv inc corp ltd
+        plc llc co""",
 }
 
 # The other languages take their stop words from published lists, and only these classes from here.
 CLOSED_CLASSES = {
     "en": _ENGLISH,
     "fr": {
+        words.STOP_UNLESS_NAME: """
+            janvier février mars avril mai juin juillet août septembre octobre novembre
+            décembre lundi mardi mercredi jeudi vendredi samedi dimanche hier partir""",
         words.LINK: "de d' du des",
         words.ARTICLE: "le la les l'",
         words.DETERMINER: "un une ce cet cette ces son sa ses leur leurs",
@@ -47,6 +54,9 @@ CLOSED_CLASSES = {
         words.AUXILIARY: "a ont est sont été était avait",
     },
     "de": {
+        words.NUMBER: """
+            januar februar märz april mai juni juli august september oktober november
+            dezember montag dienstag mittwoch donnerstag freitag samstag sonntag""",
         words.DETERMINER: "der die das den dem des ein eine einen einem einer eines",
         words.PREPOSITION: "in im an am auf aus bei für mit nach von vom zum zur über unter",
         words.CONJUNCTION: "und oder aber",
@@ -54,6 +64,9 @@ CLOSED_CLASSES = {
         words.AUXILIARY: "ist sind war waren hat haben wird werden wurde wurden",
     },
     "es": {
+        words.STOP_UNLESS_NAME: """
+            enero febrero marzo abril mayo junio julio agosto septiembre octubre
+            noviembre diciembre lunes martes miércoles jueves viernes sábado domingo""",
         words.LINK: "de del",
         words.ARTICLE: "el la los las",
         words.DETERMINER: "un una unos unas este esta estos estas su sus",
@@ -63,6 +76,10 @@ CLOSED_CLASSES = {
         words.AUXILIARY: "es son fue ha han había está están",
     },
     "pt": {
+        words.STOP_UNLESS_NAME: """
+            janeiro fevereiro março abril maio junho julho agosto setembro outubro
+            novembro dezembro segunda-feira terça-feira quarta-feira quinta-feira sexta-feira
+            sábado domingo""",
         words.LINK: "de do da dos das",
         words.DETERMINER: "o a os as um uma este esta seu sua seus suas",
         words.PREPOSITION: "em no na nos nas ao à por pelo pela para com sem sobre entre",
@@ -71,6 +88,9 @@ CLOSED_CLASSES = {
         words.AUXILIARY: "é são foi foram tem têm está estão",
     },
     "it": {
+        words.STOP_UNLESS_NAME: """
+            gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre
+            novembre dicembre lunedì martedì mercoledì giovedì venerdì sabato domenica""",
         words.LINK: "di d' del dello della dell' dei degli delle",
         words.DETERMINER: "il lo la l' i gli le un uno una un' questo questa suo sua",
         words.PREPOSITION: "a al alla all' da dal dalla in nel nella nell' con su sul per tra fra",
@@ -79,6 +99,9 @@ CLOSED_CLASSES = {
         words.AUXILIARY: "è sono era ha hanno",
     },
     "nl": {
+        words.STOP_UNLESS_NAME: """
+            januari februari maart april mei juni juli augustus september oktober
+            november december maandag dinsdag woensdag donderdag vrijdag zaterdag zondag""",
         words.DETERMINER: "de het een deze dit hun",
         words.PREPOSITION: "van in op aan met voor door over naar uit bij tegen",
         words.CONJUNCTION: "en of maar",

@@ -24,13 +24,13 @@ def extraction_options(methods: Sequence[str], top: int) -> Callable[[Command], 
         click.option(
             "--stop-words",
             type=_FILE,
-            callback=_read_list,
+            callback=read_list,
             help="Words and phrases that no keyword may hold, one a line.",
         ),
         click.option(
             "--protected-phrases",
             type=_FILE,
-            callback=_read_list,
+            callback=read_list,
             help="Phrases to keep whole, one a line.",
         ),
         click.option(
@@ -50,7 +50,7 @@ def extraction_options(methods: Sequence[str], top: int) -> Callable[[Command], 
     return decorate
 
 
-def _read_list(_: click.Context, __: click.Parameter, path: Path | None) -> list[str] | None:
+def read_list(_: click.Context, __: click.Parameter, path: Path | None) -> list[str] | None:
     if path is None:
         return None
     lines = (line.strip() for line in read_lines(path))
@@ -60,7 +60,7 @@ def _read_list(_: click.Context, __: click.Parameter, path: Path | None) -> list
 def _read_synonyms(
     context: click.Context, parameter: click.Parameter, path: Path | None
 ) -> list[list[str]] | None:
-    lines = _read_list(context, parameter, path)
+    lines = read_list(context, parameter, path)
     if lines is None:
         return None
     key_first = (",".join(reversed(line.split("=>"))) for line in lines)

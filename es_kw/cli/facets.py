@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from es_kw.cli.connection import connection_options
-from es_kw.cli.extraction_options import Command, _read_list
+from es_kw.cli.extraction_options import Command, read_list
 from es_kw.cli.output import format_option, print_json, print_table
 from es_kw.faceting import options as limits
 
@@ -20,7 +20,7 @@ def block_options(command: Command) -> Command:
     click.option(
         "--block-file",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        callback=_read_list,
+        callback=read_list,
         help="Words and phrases to block, one a line.",
     )(command)
     return click.option(

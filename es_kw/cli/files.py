@@ -2,9 +2,10 @@
 
 import codecs
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
+
+import click
 
 from es_kw.errors import EsKwError, TooLargeError
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS
@@ -21,12 +22,9 @@ def name_of(path: Path) -> str:
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    source = sys.stdin.fileno() if path == STDIN else path
     number = 0
     try:
-        with open(
-            source, encoding=encoding, errors="surrogateescape", closefd=path != STDIN
-        ) as file:
+        with click.open_file(str(path), encoding=encoding, errors="surrogateescape") as file:
             while line := file.readline(MAX_LINE_CHARS):
                 number += 1
                 if len(line) == MAX_LINE_CHARS:

@@ -32,13 +32,13 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     """Print aligned columns, numbers to the right. No cell is cut, so a key can be copied."""
     from rich.cells import cell_len
 
-    values = [list(headers), *map(list, rows)]
+    values: list[list[object]] = [list(headers), *map(list, rows)]
     cells = [[_cell(value) for value in row] for row in values]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     numeric = [isinstance(value, int | float) for value in values[-1]]
-    for row in cells:
+    for line in cells:
         padded = []
-        for cell, width, to_right in zip(row, widths, numeric, strict=True):
+        for cell, width, to_right in zip(line, widths, numeric, strict=True):
             padding = " " * (width - cell_len(cell))
             padded.append(padding + cell if to_right else cell + padding)
         click.echo("  ".join(padded).rstrip())

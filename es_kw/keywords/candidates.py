@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from es_kw.jit import Array, Record, compiled
+from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.options import LANGUAGES
 from es_kw.keywords.phrases import OCCURRENCE, Phrases, group, note
 from es_kw.text import tokens as tok
 from es_kw.text.hashing import EMPTY, extend
-from es_kw.text.words import ARTICLE, CONTENT, LETTER, LINK, SUFFIX
+from es_kw.text.words import ARTICLE, CONTENT, INFIX, LETTER, LINK, SUFFIX
 
 LONGEST_CANDIDATE = 5
 _LEAST_PERCENT = 25  # Below even odds: the ranking can still reject what the tagger doubts.
@@ -21,19 +21,22 @@ def modifiers_agree(language: int) -> bool:
     return language in _AGREEING
 
 
-@compiled
+@allocating
 def find_candidates(tokens: Array, words: Array, language: int) -> Phrases:
     found = np.empty(LONGEST_CANDIDATE * len(tokens), OCCURRENCE)
     agree = modifiers_agree(language)
     size = run_end = longest = 0
     for start in range(len(tokens)):
-        if not _is_nominal(tokens[start]) or tokens[start]["kind"] == SUFFIX:
+        if not _is_nominal(tokens[start]) or tokens[start]["kind"] in (INFIX, SUFFIX):
             continue
         if start >= run_end:
             run_end = start + 1
             while continues(tokens[run_end]):
                 run_end += 1
             longest = LONGEST_CANDIDATE if run_end - start <= _LONGEST_RUN else 2
+            if run_end - start > LONGEST_CANDIDATE:
+                for at in range(start, run_end):
+                    tokens[at]["flags"] |= tok.IN_LIST
         inside = as_key = EMPTY
         for at in range(start, min(run_end, start + longest)):
             word = words[tokens[at]["word"]]

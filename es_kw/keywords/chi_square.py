@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from es_kw.jit import Array, Record, compiled, inlined
+from es_kw.jit import Array, Record, allocating, inlined
 from es_kw.keywords.clusters import Clusters
 from es_kw.keywords.phrases import occurrences_of
 from es_kw.text.hashing import ABSENT, Hash
@@ -10,7 +10,7 @@ from es_kw.text.hashing import ABSENT, Hash
 
 @inlined
 def chi_square(observed: Array, total: float, shares: Array, own: int) -> tuple[float, float]:
-    """Equation (1), Σ (observed - total·share)² / (total·share): in full, and less its largest term.
+    """Equation (1), Σ (observed - total·share)² / (total·share), and that less its largest term.
 
     The phrase's own cluster is left out. With one term, or none, the second value is 0.
     """
@@ -61,7 +61,7 @@ def tally(
     return words
 
 
-@compiled
+@allocating
 def chi_square_scores(table: Array, starts: Array, tokens: Array, clusters: Clusters) -> Array:
     """χ'² of section 3.3 for each term: corrected for sentence length, less its largest term."""
     scores, observed = np.empty(len(table)), np.empty(len(clusters.word_share))
@@ -72,7 +72,7 @@ def chi_square_scores(table: Array, starts: Array, tokens: Array, clusters: Clus
     return scores
 
 
-@compiled
+@allocating
 def keygraph_scores(table: Array, starts: Array, tokens: Array, clusters: Clusters) -> Array:
     """Equation (2), 1 - Π (1 - f(w, g) / F(g)).
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.jit import Array, compiled
+from es_kw.jit import Array, allocating, compiled
 from es_kw.keywords.phrases import occurrences_of
 from es_kw.keywords.terms import Terms, frequent_terms
 
@@ -34,7 +34,7 @@ class Clusters(NamedTuple):
     occurrences: Array
 
 
-@compiled
+@allocating
 def find_clusters(tokens: Array, terms: Terms) -> Clusters:
     frequent = frequent_terms(terms)
     hashes, identity = np.empty(len(frequent), np.uint64), np.empty(len(frequent), np.int64)
@@ -57,7 +57,7 @@ def find_clusters(tokens: Array, terms: Terms) -> Clusters:
     )
 
 
-@compiled
+@allocating
 def _baskets(tokens: Array, terms: Terms, frequent: Array, member_of: Array) -> Baskets:
     table, starts = terms.phrases.table, terms.phrases.starts
     sentences = tokens[-1]["sentence"] + 1
@@ -89,7 +89,7 @@ def _baskets(tokens: Array, terms: Terms, frequent: Array, member_of: Array) -> 
     return Baskets(offsets, members, counts)
 
 
-@compiled
+@allocating
 def _co_occurrence(baskets: Baskets, size: int) -> Array:
     """The number of sentences that hold both of two members; 0 on the diagonal."""
     offsets, members = baskets.offsets, baskets.members
@@ -102,7 +102,7 @@ def _co_occurrence(baskets: Baskets, size: int) -> Array:
     return together
 
 
-@compiled
+@allocating
 def cluster(together: Array) -> tuple[Array, int]:
     """Join by similar co-occurrence, then by mutual information. Also return how many remain."""
     similar, size = _join_best_partners(_similarity(together))
@@ -117,7 +117,7 @@ def cluster(together: Array) -> tuple[Array, int]:
     return similar, size
 
 
-@compiled
+@allocating
 def _row_sums(matrix: Array) -> Array:
     sums = np.zeros(len(matrix))
     for row in range(len(matrix)):
@@ -126,9 +126,9 @@ def _row_sums(matrix: Array) -> Array:
     return sums
 
 
-@compiled
+@allocating
 def _similarity(together: Array) -> Array:
-    """By how much each pair's Jensen-Shannon divergence, over the other terms, is under the limit."""
+    """How far each pair's Jensen-Shannon divergence, over the other terms, is under the limit."""
     size, sums = len(together), _row_sums(together)
     margin = np.zeros((size, size))
     for one in range(size):
@@ -163,7 +163,7 @@ def _surprise(share: float, both: float) -> float:
     return share * math.log(2 * share / both) if share else 0.0
 
 
-@compiled
+@allocating
 def _association(together: Array) -> Array:
     """By how much each pair co-occurs more than twice as often as chance would have it."""
     sums, total = _row_sums(together), 0.0
@@ -178,7 +178,7 @@ def _association(together: Array) -> Array:
     return margin
 
 
-@compiled
+@allocating
 def _join_best_partners(margin: Array) -> tuple[Array, int]:
     """Join only those that are each other's best. Chains would often swallow every term."""
     partner, labels = np.empty(len(margin), np.int64), np.empty(len(margin), np.int64)

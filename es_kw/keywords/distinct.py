@@ -4,17 +4,18 @@ import math
 
 import numpy as np
 
-from es_kw.jit import Array, Record, compiled
+from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.phrases import Phrases
 from es_kw.text.hashing import EMPTY, Hash, extend
+from es_kw.text.tokens import ALL_CAPITALS, MORPHEME, NAMELIKE
 
-# In log odds, for a phrase that holds a chosen one or is held by it.
-NESTING_PENALTY = 1.0
+_PENALTY_INSIDE_CHOSEN = 0.15  # In log odds.
+_SAME_MENTIONS = 0.8  # The share of a phrase's uses that make it a fragment of a longer one.
 _NEWLINE = ord("\n")
 _IGNORED = tuple(map(ord, "-‐.' ・"))
 
 
-@compiled
+@allocating
 def choose_distinct(
     rows: Array,
     logits: Array,
@@ -40,6 +41,12 @@ def choose_distinct(
                 leader, highest = at, logits[at]
         if leader < 0:
             break
+        for at in range(len(rows)):
+            may_hold = (
+                stem_bits[at] & stem_bits[leader] == stem_bits[leader] and logits[at] > -np.inf
+            )
+            if may_hold and _completes(table[rows[at]], table[rows[leader]], tokens, words):
+                logits[leader], leader = -np.inf, at
         logits[leader] = -np.inf
         phrase = table[rows[leader]]
         stems, letters = _signatures(phrase, tokens, words, spellings)
@@ -75,13 +82,48 @@ def _signatures(phrase: Record, tokens: Array, words: Array, spellings: Array) -
 
 
 @compiled
-def _penalty(phrase: Record, chosen: Record, tokens: Array, words: Array) -> float:
-    inner, outer = (phrase, chosen) if phrase["length"] < chosen["length"] else (chosen, phrase)
+def _holds(outer: Record, inner: Record, tokens: Array, words: Array) -> bool:
     for place in range(inner["start"], inner["start"] + inner["length"]):
         stem, is_shared = words[tokens[place]["word"]]["stem"], False
         for other in range(outer["start"], outer["start"] + outer["length"]):
             is_shared |= words[tokens[other]["word"]]["stem"] == stem
         if not is_shared:
-            return 0.0
-    # The shorter never stands alone, so the two are one mention.
-    return np.inf if inner["count"] <= outer["count"] else NESTING_PENALTY
+            return False
+    return True
+
+
+@compiled
+def _completes(outer: Record, inner: Record, tokens: Array, words: Array) -> bool:
+    """Whether the outer phrase is what the inner one stands for, and so takes its place."""
+    if outer["length"] <= inner["length"] or not _holds(outer, inner, tokens, words):
+        return False
+    if outer["count"] >= max(inner["count"], 2):
+        return True
+    first, last = tokens[outer["start"]], tokens[outer["start"] + 1]
+    given, family = words[first["word"]], words[last["word"]]
+    is_surname = (
+        outer["length"] == 2 and words[tokens[inner["start"]]["word"]]["form"] == family["form"]
+    )
+    is_person = (given["proper"] or not given["senses"]) and given["place"] + given[
+        "adjective"
+    ] + family["place"] < 50
+    is_latin_name = first["flags"] & last["flags"] & NAMELIKE and not (
+        first["flags"] | last["flags"]
+    ) & (MORPHEME | ALL_CAPITALS)
+    return bool(
+        is_surname and is_person and is_latin_name and (family["proper"] or not family["senses"])
+    )
+
+
+@compiled
+def _penalty(phrase: Record, chosen: Record, tokens: Array, words: Array) -> float:
+    inner, outer = (phrase, chosen) if phrase["length"] < chosen["length"] else (chosen, phrase)
+    if not _holds(outer, inner, tokens, words):
+        return 0.0
+    if outer["count"] >= _SAME_MENTIONS * inner["count"]:
+        return np.inf
+    first, last = tokens[outer["start"]], tokens[outer["start"] + outer["length"] - 1]
+    is_name = first["flags"] & last["flags"] & NAMELIKE and outer["head"] == outer["length"] - 1
+    if is_name and outer["start"] <= inner["start"] < outer["start"] + outer["length"]:
+        return np.inf  # "Taylor", first met in "Elizabeth Taylor".
+    return _PENALTY_INSIDE_CHOSEN if phrase["length"] < chosen["length"] else 0.0

@@ -11,6 +11,7 @@ import numpy as np
 
 from es_kw.jit import Array
 from es_kw.keywords import blend
+from es_kw.keywords.network import fitted_weights
 from es_kw.keywords.options import LANGUAGES, METHODS, Options
 from es_kw.keywords.spelling import Chosen, compound_nouns
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Extraction, Keyword
@@ -25,7 +26,7 @@ _CHARS_PER_DOCUMENT = 200  # What a document costs beyond its text.
 _BREAK = "\n\n"
 
 
-class _Text(NamedTuple):
+class Text(NamedTuple):
     visible: str
     title_length: int
     truncated: bool
@@ -44,7 +45,7 @@ class Extractor:
 
     def __init__(self, options: Options, weights: Array | None = None) -> None:
         self._options = options
-        self._weights = blend.fitted_weights() if weights is None else weights
+        self._weights = fitted_weights() if weights is None else weights
         self._analysis = TextAnalysis(options)
         self._lock = threading.Lock()
 
@@ -53,7 +54,7 @@ class Extractor:
 
     def stream(self, documents: Iterable[Document]) -> Iterator[Extraction]:
         """Lazy, except that `tfidf` must first see every document."""
-        batches: Iterable[list[_Text]] = _batches(documents)
+        batches: Iterable[list[Text]] = _batches(documents)
         collection = _NO_COLLECTION
         if self._options.method == "tfidf":
             batches = list(batches)
@@ -64,7 +65,7 @@ class Extractor:
                 chosen = self._rank(batch, collection)
             yield from _extractions(chosen, batch.documents["language"].tolist(), texts)
 
-    def _analyse(self, texts: list[_Text]) -> Batch:
+    def _analyse(self, texts: list[Text]) -> Batch:
         visible, title_lengths, _ = zip(*texts, strict=True)
         return self._analysis.analyse(visible, title_lengths)
 
@@ -76,7 +77,7 @@ class Extractor:
 
         return rank_terms(*batch, compound_nouns(), top, METHODS.index(method), *collection)
 
-    def _count_documents(self, batches: list[list[_Text]]) -> _Collection:
+    def _count_documents(self, batches: list[list[Text]]) -> _Collection:
         from es_kw.keywords.paper_methods import distinct_terms
 
         found = [np.empty(0, np.uint64)]
@@ -104,11 +105,11 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_cached_extractor.cache_clear)
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[_Text]]:
-    batch: list[_Text] = []
+def _batches(documents: Iterable[Document]) -> Iterator[list[Text]]:
+    batch: list[Text] = []
     size = 0
     for document in documents:
-        batch.append(_read(document))
+        batch.append(read_text(document))
         size += len(batch[-1].visible) + _CHARS_PER_DOCUMENT
         if size >= _BATCH_CHARS:
             yield batch
@@ -117,7 +118,8 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[_Text]]:
         yield batch
 
 
-def _read(document: Document) -> _Text:
+def read_text(document: Document) -> Text:
+    """The title and the values as one visible text, up to the size limit."""
     parts = []
     room = MAX_DOCUMENT_CHARS
     for value in (document.title, *document.texts):
@@ -127,10 +129,10 @@ def _read(document: Document) -> _Text:
         if room < 0:
             break
     visible = _BREAK.join(parts)[: MAX_DOCUMENT_CHARS + len(_BREAK) * len(parts)]
-    return _Text(visible, len(parts[0]), room < 0)
+    return Text(visible, len(parts[0]), room < 0)
 
 
-def _extractions(chosen: Chosen, languages: list[int], texts: list[_Text]) -> list[Extraction]:
+def _extractions(chosen: Chosen, languages: list[int], texts: list[Text]) -> list[Extraction]:
     length, count = chosen.ends.tolist()
     lines = text_of(chosen.text[:length]).split("\n")
     scores, counts = chosen.scores[:count].tolist(), chosen.counts[:count].tolist()

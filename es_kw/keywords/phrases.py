@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.jit import Array, Record, compiled
+from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.text.hashing import Hash, slot_count
 
 OCCURRENCE = np.dtype(
@@ -15,7 +15,7 @@ OCCURRENCE = np.dtype(
         ("head", np.int16),  # The word, counted from its start, that takes the plural.
     ]
 )
-PHRASE = np.dtype([*OCCURRENCE.descr, ("count", np.int32), ("first_occurrence", np.int32)])
+PHRASE = np.dtype([("count", np.int32), ("first_occurrence", np.int32), *OCCURRENCE.descr])
 
 
 class Phrases(NamedTuple):
@@ -30,7 +30,7 @@ def note(occurrence: Record, hashed: Hash, start: int, length: int, head: int) -
     occurrence["length"], occurrence["head"] = length, head
 
 
-@compiled
+@allocating
 def group(occurrences: Array) -> Phrases:
     slots = np.zeros(slot_count(len(occurrences)), np.uint32)  # A phrase's row, plus one.
     mask, one = np.uint64(len(slots) - 1), np.uint64(1)
@@ -67,7 +67,7 @@ def occurrences_of(phrase: Record) -> range:
     return range(phrase["first_occurrence"], phrase["first_occurrence"] + phrase["count"])
 
 
-@compiled
+@allocating
 def best(scores: Array, table: Array, limit: int) -> Array:
     """The rows of the highest scores, best first. Ties go to the more frequent, then the earlier.
 

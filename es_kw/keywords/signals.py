@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from es_kw.jit import Array, Record, compiled
+from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.chi_square import chi_square, own_cluster, tally
 from es_kw.keywords.clusters import find_clusters
 from es_kw.keywords.phrases import Phrases, occurrences_of
@@ -15,27 +15,31 @@ from es_kw.text.hashing import ABSENT, EMPTY, extend, look_up
 
 SIGNAL_GROUPS = {
     "length of the text": "text_length",
-    "frequency": "count once share_of_top word_count_least word_count_most word_count_head cohesion",
+    "frequency": """count once share_of_top word_count_least word_count_most word_count_head
+        cohesion single_count""",
     "position": "first first_share spread early opening words_first",
-    "title": "in_title words_in_title",
+    "title": "in_title words_in_title single_in_title",
     "chi-square": "chi_square bias",
     "completeness": """whole_count whole_share whole_best open_left open_right nested_left
-        nested_right extension""",
+        nested_right extension core_count""",
     "neighbours": """after_determiner after_preposition after_link after_number after_verb
         after_comma after_quote after_bracket starts_sentence before_link before_verb
         before_preposition before_comma before_bracket before_acronym ends_sentence before_topic
         before_object""",
-    "shape": """one_word two_words three_words letters linked namelike capitalised acronym hyphenated
-        digits letter katakana hiragana latin prefixed suffixed""",
+    "shape": """one_word two_words three_words letters linked hyphenated digits letter katakana
+        hiragana latin prefixed suffixed""",
+    "names": "namelike capitalised acronym full_name name_mentions part_of_name",
     "part of speech": """nominal head_noun head_plural head_verb head_gerund head_proper
-        first_adjective first_participle first_proper""",
-    "general frequency": "zipf_least zipf_most zipf_head zipf_first unknown specific_count",
+        first_adjective first_participle first_proper inner_plural inner_adjective
+        weakest_word""",
+    "general frequency": """zipf_least zipf_most zipf_head zipf_first unknown specific_count
+        single_zipf""",
     "meaning": """compound head_senses head_depth head_person head_place head_time head_quantity
-        head_action head_idea head_thing head_group first_senses first_time first_person first_place""",
+        head_action head_idea head_thing head_group first_senses first_time first_person
+        first_place""",
 }
-SIGNALS = np.dtype(
-    [(name, np.float32) for names in SIGNAL_GROUPS.values() for name in names.split()]
-)
+SIGNAL_NAMES = " ".join(SIGNAL_GROUPS.values()).split()
+SIGNALS = np.dtype([(name, np.float32) for name in SIGNAL_NAMES])
 
 _OPENING_TOKENS = 250  # About an abstract, or the lead of an article.
 _LOGS = np.log(np.maximum(np.arange(4096), 1))
@@ -59,7 +63,7 @@ def earliness(token: int) -> float:
     return 100 / (100 + token)
 
 
-@compiled
+@allocating
 def measure(
     rows: Array, candidates: Phrases, tokens: Array, words: Array, title_end: int, compounds: Array
 ) -> Array:
@@ -79,7 +83,19 @@ def measure(
     _measure_uses(signals, rows, candidates, tokens)
     _measure_words(signals, rows, candidates.table, tokens, words, terms, title_tokens)
     _measure_bias(signals, rows, candidates, tokens, words, terms)
+    for at in range(len(rows)):
+        _add_combinations(signals[at])
     return signals
+
+
+@compiled
+def _add_combinations(signal: Record) -> None:
+    """A single word must earn its place otherwise than a phrase."""
+    if signal["one_word"]:
+        signal["single_count"], signal["single_zipf"] = signal["count"], signal["zipf_head"]
+        signal["single_in_title"] = signal["in_title"]
+    else:
+        signal["full_name"] = signal["namelike"]
 
 
 @compiled
@@ -180,7 +196,7 @@ def _add_use(signal: Record, share: float, first: Record, head: Record) -> None:
     signal["capitalised"] += share * (first["flags"] & head["flags"] & tok.CAPITALISED != 0)
 
 
-@compiled
+@allocating
 def _measure_words(
     signals: Array,
     rows: Array,
@@ -192,6 +208,11 @@ def _measure_words(
 ) -> None:
     """What the text and the lexicon say of each candidate's words."""
     counts, word_starts = terms.word_counts, terms.word_starts
+    pair_counts = np.zeros(len(tokens), np.int32)  # Of the two-word term that starts here.
+    for term in terms.phrases.table:
+        if term["length"] == 2:
+            for occurrence in occurrences_of(term):
+                pair_counts[terms.phrases.starts[occurrence]] = term["count"]
     for at in range(len(rows)):
         signal, phrase = signals[at], table[rows[at]]
         start, length = phrase["start"], phrase["length"]
@@ -200,6 +221,12 @@ def _measure_words(
         for place in range(start, start + length):
             token, word = tokens[place], words[tokens[place]["word"]]
             _add_shape(signal, token, word, 1 / length)
+            signal["weakest_word"] = max(signal["weakest_word"], 1 - token["nominal"] / 100)
+            if place < start + phrase["head"] and not token["flags"] & tok.NAMELIKE:
+                signal["inner_plural"] += word["plural"]
+                signal["inner_adjective"] += (
+                    place > start and token["noun"] < 25 < tokens[place - 1]["noun"]
+                )
             if counts[place]:
                 least, most = min(least, counts[place]), max(most, counts[place])
                 signal["words_in_title"] += (word_starts[place] < title_tokens) / length
@@ -208,6 +235,17 @@ def _measure_words(
                 signal["zipf_least"] = min(signal["zipf_least"], max(word["zipf"], 20))
                 signal["zipf_most"] = max(signal["zipf_most"], word["zipf"], 20)
         signal["word_count_least"], signal["word_count_most"] = _log(min(least, most)), _log(most)
+        head = start + phrase["head"]
+        if tokens[head]["flags"] & tokens[start]["flags"] & tok.NAMELIKE:
+            # A name is given in full once, and by one of its words from then on.
+            if length > 1 and word_starts[head] == head:
+                signal["name_mentions"] = _log(most)
+            signal["part_of_name"] = _in_name(tokens[start - 1], tokens[start]) or _in_name(
+                tokens[start + length - 1], tokens[start + length]
+            )
+        if length > 2:
+            core = max(pair_counts[start], pair_counts[start + length - 2])
+            signal["core_count"] = max(_log(core) - signal["count"], 0)
         signal["word_count_head"] = _log(counts[start + phrase["head"]])
         signal["cohesion"] = min(phrase["count"] / min(least, most), 1)
         signal["one_word"], signal["two_words"] = length == 1, length == 2
@@ -216,6 +254,13 @@ def _measure_words(
         _add_ends(
             signal, words[tokens[start]["word"]], words[tokens[start + phrase["head"]]["word"]]
         )
+
+
+@compiled
+def _in_name(token: Record, following: Record) -> bool:
+    return bool(
+        following["gap"] == tok.JOINED and token["flags"] & following["flags"] & tok.NAMELIKE
+    )
 
 
 @compiled
@@ -250,7 +295,7 @@ def _add_ends(signal: Record, first: Record, head: Record) -> None:
     signal["first_person"], signal["first_place"] = first["person"], first["place"]
 
 
-@compiled
+@allocating
 def _measure_bias(
     signals: Array, rows: Array, candidates: Phrases, tokens: Array, words: Array, terms: Terms
 ) -> None:

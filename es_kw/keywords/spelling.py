@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.jit import Array, Record, compiled
+from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.candidates import modifiers_agree
 from es_kw.keywords.phrases import Phrases, occurrences_of
 from es_kw.text import tokens as tok
@@ -33,7 +33,7 @@ def compound_nouns() -> Array:
         return phrase_table(read_strings(data["phrases"]), data["is_name"])
 
 
-@compiled
+@allocating
 def no_keywords(documents: int, top: int) -> Chosen:
     return Chosen(
         np.empty(32 * documents * min(top, 20), np.uint32),
@@ -44,7 +44,7 @@ def no_keywords(documents: int, top: int) -> Chosen:
     )
 
 
-@compiled
+@allocating
 def add_keywords(
     chosen: Chosen,
     document: int,
@@ -82,7 +82,7 @@ def add_keywords(
     return Chosen(text, chosen.scores, chosen.counts, chosen.per_document, chosen.ends)
 
 
-@compiled
+@allocating
 def _grown(text: Array, length: int, size: int) -> Array:
     grown = np.empty(size, np.uint32)
     for at in range(length):

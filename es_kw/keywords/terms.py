@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.jit import Array, compiled
+from es_kw.jit import Array, allocating
 from es_kw.keywords.phrases import OCCURRENCE, Phrases, best, group, note
 from es_kw.text.hashing import EMPTY, extend
 from es_kw.text.tokens import JOINED
@@ -24,7 +24,7 @@ class Terms(NamedTuple):
     total_words: int
 
 
-@compiled
+@allocating
 def find_terms(tokens: Array, words: Array) -> Terms:
     """`tokens` ends with the document's closing token."""
     found = np.empty(LONGEST_TERM * len(tokens), OCCURRENCE)
@@ -52,7 +52,7 @@ def find_terms(tokens: Array, words: Array) -> Terms:
     return Terms(group(found[:size]), counts, starts, total)
 
 
-@compiled
+@allocating
 def term_counts(table: Array) -> Array:
     """Minus infinity for a phrase that is too rare to be a term."""
     counts = np.empty(len(table))
@@ -62,7 +62,7 @@ def term_counts(table: Array) -> Array:
     return counts
 
 
-@compiled
+@allocating
 def frequent_terms(terms: Terms) -> Array:
     """G: the most frequent terms, until they make 30% of the words."""
     table = terms.phrases.table

@@ -13,7 +13,7 @@ from es_kw.text.characters import classes_of
 from es_kw.text.hashing import code_points
 from es_kw.text.language import choose_languages, language_by_script, telltales
 from es_kw.text.lexicon import lexicon_for
-from es_kw.text.scanner import MORPHEME, PADDING, scan
+from es_kw.text.scanner import PADDING, scan
 from es_kw.text.tagger import tag
 from es_kw.text.user_phrases import UserPhrases
 from es_kw.text.vocabulary import Vocabulary
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from es_kw.text.japanese import Japanese
 
 _MOST_WORDS_REMEMBERED = 400_000
-_NO_MORPHEMES = np.empty(0, MORPHEME)
+_NO_MORPHEMES = np.empty(0, tok.MORPHEME_ROW)
 
 
 class TextAnalysis:
@@ -32,9 +32,11 @@ class TextAnalysis:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._language = tok.UNDECIDED if options.lang == "auto" else LANGUAGES.index(options.lang)
+        self._word_limit = 0
         self._forget_words()
         if options.user_dictionary:
-            self._japanese  # noqa: B018  A bad dictionary fails now, not at the first Japanese text.
+            # A bad dictionary fails now, not at the first Japanese text.
+            self._analyzer_for(tok.JAPANESE)
 
     def analyse(self, texts: Sequence[str], title_lengths: Sequence[int]) -> tok.Batch:
         """Each text is visible text, and starts with its title."""
@@ -63,24 +65,19 @@ class TextAnalysis:
     ) -> tuple[Array, Array]:
         """The documents' rows, and the morphemes of those that hold Japanese."""
         rows = []
-        ends: list[int] = []
-        parts_of_speech: list[int] = []
+        cuts: list[Array] = []
         start = len(PADDING)
         for text, title_length in zip(texts, title_lengths, strict=True):
             end, language = start + len(text), self._language
             if not text.isascii():
                 by_script, has_japanese = language_by_script(text, classes[start:end])
                 if has_japanese or language == tok.JAPANESE:
-                    self._japanese.cut(text, start, ends, parts_of_speech)
+                    cuts += self._japanese.cut(text, start)
                 if language == tok.UNDECIDED:
                     language = by_script
             rows.append((start, start + title_length, end, language, 0, 0, 0))
             start = end + len(PADDING)
-        morphemes = _NO_MORPHEMES
-        if ends:
-            morphemes = np.empty(len(ends), MORPHEME)
-            morphemes["end"], morphemes["part_of_speech"] = ends, parts_of_speech
-        return np.array(rows, tok.DOCUMENT), morphemes
+        return np.array(rows, tok.DOCUMENT), np.concatenate(cuts) if cuts else _NO_MORPHEMES
 
     def _forget_words(self) -> None:
         options = self._options

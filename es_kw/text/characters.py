@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from es_kw.jit import Array
+from es_kw.jit import Array, kernel
 
 # The first five make up words in the Latin script.
 LOWER, UPPER, DIGIT, ACCENT, GREEK = range(5)  # Greek letters occur in "χ2" and "α-helix".
@@ -54,4 +54,12 @@ _TABLE = _class_table()
 
 
 def classes_of(codes: Array) -> Array:
-    return _TABLE.take(codes, mode="clip")
+    return _look_up(_TABLE, codes)
+
+
+@kernel
+def _look_up(table: Array, codes: Array) -> Array:
+    classes = np.empty(len(codes), np.uint8)
+    for at in range(len(codes)):
+        classes[at] = table[min(codes[at], np.uint32(len(table) - 1))]
+    return classes

@@ -1,26 +1,31 @@
 """Japanese through Sudachi: cutting text into morphemes, and describing them."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 import sudachipy
 from sudachipy.errors import SudachiError
 
 from es_kw.errors import UsageError
+from es_kw.jit import Array
 from es_kw.text import words
 from es_kw.text.lexicon import lexicon_for
-
-NOT_JAPANESE = -1  # In place of a part of speech, for a stretch that Sudachi did not see.
+from es_kw.text.tokens import MORPHEME_ROW, NOT_CUT
 
 # Far below Sudachi's limit of 49,149 bytes, and cut at the end of a sentence where there is one.
 _PIECE = re.compile(r".{1,2000}(?:[。\n]|\Z)|.{1,2000}[、 をは]|.{1,2000}", re.DOTALL)
 _JAPANESE = re.compile("[\u3005-\u9fff\uf900-\ufaff\U00020000-\U000323ff]")
 _KATAKANA = re.compile("[ァ-ー]+")
 _HIRAGANA = re.compile("[ぁ-ゟー]+")
+_OKURIGANA = re.compile("[ぁ-ん]")
+_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_RARE_ZIPF = 4
 # Suffixes and formal nouns that no keyword holds.
-_DEPENDENT = frozenset(
-    ["さん", "様", "ちゃん", "君", "氏", "殿", "達", "等", "毎", "頃", "目", "方", "事", "物", "為", "所", "時", "際", "他", "訳", "筈", "内", "上", "中", "下", "後", "前", "間", "以上", "以下", "以外", "以降", "以前", "以内", "場合", "御", "各", "同", "約", "第", "当", "本", "両", "計", "共", "的な", "自身", "自体", "辺り", "通り", "振り", "程", "度", "今回", "今", "私", "皆", "皆さん"]
-)
+_DEPENDENT = """さん 様 ちゃん 君 氏 殿 達 等 毎 頃 目 方 事 物 為 所 時 際 他 訳 筈 内 上 中 下
+    後 前 間 以上 以下 以外 以降 以前 以内 場合 御 各 同 約 第 当 本 両 計 共 自身 自体 辺り 通り
+    振り 程 度 今回 今 本作 本当 同誌 同社 当社 仮名 一人 二人 皆 皆さん 自分"""
 _PARTICLES = {
     "の": words.LINK,
     "は": words.TOPIC_MARKER,
@@ -75,49 +80,72 @@ class Japanese:
             ) from error
         self._tokenizer = self._dictionary.tokenizer(sudachipy.SplitMode.C, fields={"pos"})
         self._lexicon = lexicon_for("ja")
+        self._traits_of = cache(self._look_up_traits)
+        self._dependent = frozenset(_DEPENDENT.split())
 
-    def cut(self, text: str, offset: int, ends: list[int], parts_of_speech: list[int]) -> None:
-        """Append each morpheme's end, counted from `offset`, and its part of speech."""
+    def cut(self, text: str, offset: int) -> Iterator[Array]:
+        """The morphemes of each piece that holds Japanese. Ends count from `offset`."""
         for piece in _PIECE.finditer(text):
             if _JAPANESE.search(piece[0]):
-                start = offset + piece.start()
-                ends.append(start)
-                parts_of_speech.append(NOT_JAPANESE)
                 morphemes = list(self._tokenizer.tokenize(piece[0]))
-                ends += [start + end for end in map(sudachipy.Morpheme.end, morphemes)]
-                parts_of_speech += map(sudachipy.Morpheme.part_of_speech_id, morphemes)
+                rows = np.empty(len(morphemes) + 1, MORPHEME_ROW)
+                rows[0] = 0, NOT_CUT
+                rows["end"][1:] = np.fromiter(map(sudachipy.Morpheme.end, morphemes), np.int32)
+                rows["end"] += offset + piece.start()
+                rows["part_of_speech"][1:] = np.fromiter(
+                    map(sudachipy.Morpheme.part_of_speech_id, morphemes), np.int32
+                )
+                yield rows
 
     def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
         forms = list(map(self._form, spellings, contexts))
-        traits = np.array(list(map(self._traits, spellings, forms, contexts)), np.uint8)
+        traits = np.array(list(map(self._traits_of, contexts)), np.uint8)
+        column, zipf = dict(zip(words.TRAIT_NAMES, traits.T, strict=True)), self._lexicon.zipf
+        column["kind"][:] = list(map(self._kind, spellings, forms, column["kind"].tolist()))
+        column["zipf"][:] = np.rint(10 * np.maximum([*map(zipf, spellings)], [*map(zipf, forms)]))
+        column["katakana"][:] = list(map(bool, map(_KATAKANA.fullmatch, spellings)))
+        column["hiragana"][:] = list(map(bool, map(_HIRAGANA.fullmatch, spellings)))
         return words.Descriptions(forms, forms, forms, traits)
 
     def _form(self, spelling: str, part_of_speech: int) -> str:
         """The spelling that its variants share: 問合せ and 問い合わせ, サーバ and サーバー."""
         for entry in self._dictionary.lookup(spelling):
             if entry.part_of_speech_id() == part_of_speech:
-                normal = entry.normalized_form()
-                # Some names are normalised into the Latin script, and some into other words.
-                return normal.lower() if _JAPANESE.match(normal) else spelling.lower()
+                return self._normal_form(spelling, entry).lower()
         return spelling.lower()
 
-    def _traits(self, spelling: str, form: str, part_of_speech: int) -> list[int]:
+    def _normal_form(self, spelling: str, entry: sudachipy.Morpheme) -> str:
+        normal: str = entry.normalized_form()
+        if _KATAKANA.fullmatch(normal) or (
+            normal == spelling and not _OKURIGANA.search(normal) and normal[0] != "御"
+        ):
+            return normal
+        # Normalising would turn 澤 into 沢, which is another name, and some words into English.
+        if entry.part_of_speech()[1] == "固有名詞" or not _JAPANESE.match(normal):
+            return spelling
+        zipf = self._lexicon.zipf(normal)
+        if zipf > _RARE_ZIPF:
+            return normal
+        # Sudachi prefers kanji that people do not write: 纏め for まとめ, 御店 for お店.
+        kana: str = entry.normalized_form_morpheme().reading_form().translate(_TO_HIRAGANA)
+        if _OKURIGANA.search(normal) and self._lexicon.zipf(kana) > max(zipf + 1, _RARE_ZIPF):
+            return kana
+        return kana[0] + normal[1:] if normal[0] == "御" and kana[:1] in ("お", "ご") else normal
+
+    def _look_up_traits(self, part_of_speech: int) -> Array:
         tags = (self._dictionary.pos_of(part_of_speech) or ())[:3]
         traits = {name: value for tag in tags for name, value in _TRAITS.get(tag, {}).items()}
         kind = words.CONTENT if traits else words.STOP
         for tag in tags:
             kind = _KINDS.get(tag, kind)
-        if spelling == "・":
-            kind, traits = words.SUFFIX, {"adjective": 100}
-        elif kind == words.PREPOSITION:
-            kind = _PARTICLES.get(spelling, kind)
-        elif kind <= words.SUFFIX and self._is_stop(spelling, form):
-            kind = words.STOP
-        zipf = 10 * max(self._lexicon.zipf(spelling), self._lexicon.zipf(form))
-        traits["katakana"] = bool(_KATAKANA.fullmatch(spelling))
-        traits["hiragana"] = bool(_HIRAGANA.fullmatch(spelling))
-        return words.traits_row(kind=kind, zipf=zipf, **traits)
+        return np.array(words.traits_row(kind=kind, **traits), np.uint8)
 
-    def _is_stop(self, spelling: str, form: str) -> bool:
-        is_one_kana = len(spelling) == 1 and spelling < "\u3100" and spelling > "\u3040"
-        return is_one_kana or form in _DEPENDENT or self._lexicon.is_stop(spelling)
+    def _kind(self, spelling: str, form: str, usual: int) -> int:
+        """The word's kind, given the usual one for its part of speech."""
+        if spelling == "・":
+            return words.INFIX
+        if usual > words.SUFFIX:
+            return _PARTICLES.get(spelling, usual) if usual == words.PREPOSITION else usual
+        is_one_kana = len(spelling) == 1 and "ぁ" <= spelling <= "ー"
+        is_stop = is_one_kana or form in self._dependent or self._lexicon.is_stop(spelling)
+        return words.STOP if is_stop else usual

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.jit import Array, compiled, kernel
+from es_kw.jit import Array, allocating, kernel
 from es_kw.keywords.options import LANGUAGES
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
@@ -88,15 +88,17 @@ def choose_languages(
         document["latin_language"] = document["language"] if is_latin else tok.ENGLISH
 
 
-@compiled
+@allocating
 def _likeliest(tokens: Array, table: Array, zipfs: Array, priors: Array) -> int:
     scores = priors.copy()
+    seen = np.zeros(_SAMPLED_WORDS * 4, np.int32)  # A word counts once: a table repeats its units.
     # An odd stride, so that it does not keep step with a table's columns.
     for at in range(0, len(tokens), len(tokens) // _SAMPLED_WORDS | 1):
         token = tokens[at]
         is_acronym = token["flags"] & tok.ALL_CAPITALS and not token["context"]
         row = look_up(table, extend(EMPTY, token["hash"]))
-        if row != ABSENT and not is_acronym:
+        if row != ABSENT and not is_acronym and seen[row % len(seen)] != row + 1:
+            seen[row % len(seen)] = row + 1
             for language in range(len(scores)):
                 scores[language] += zipfs[row, language]
     return int(scores.argmax())

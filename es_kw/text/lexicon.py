@@ -2,7 +2,9 @@
 
 import re
 from functools import cache
+from itertools import compress, count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import Stemmer
@@ -31,6 +33,7 @@ _NUMBER = re.compile(r"[\d.,-]+(?:s|st|nd|rd|th|e|er|ème|º|k|m|bn|am|pm|h\d*|-
 _NO_WORD = re.compile(r".*'t?|www\..*|.*\.(?:com|org|net|edu|gov|html?|php|jpe?g|png|pdf|co\.\w\w)")
 _REGULAR_PLURAL = re.compile(r".{2,}(?:[bdfghklmnprtvw]s|ies)")
 _SHORTEST_HEAD = 5
+_LONGEST_ACRONYM = 5
 
 
 def read_strings(table: NDArray[np.uint8]) -> list[str]:
@@ -65,10 +68,10 @@ class Lexicon:
     def singular(self, word: str) -> str:
         if word in self._rows:
             return self._singulars.get(word, word)
-        start, hyphen, last = word.rpartition("-")
-        if hyphen:
+        if "-" in word:
+            start, _, last = word.rpartition("-")
             return f"{start}-{self.singular(last)}"
-        if self._english and not word.endswith("s"):
+        if self._english and word[-1:] != "s":
             return word
         # A compound is inflected like its head: "microservices", "Wärmepumpen".
         for cut in range(2, len(word) - _SHORTEST_HEAD + 1):
@@ -80,15 +83,13 @@ class Lexicon:
 
     def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
         forms = "\n".join(spellings).lower().replace("’", "'").split("\n")
-        rows = list(map(self._rows.get, forms))
+        rows: list[Any] = list(map(self._rows.get, forms))
         singulars = list(map(self._singulars.get, forms, forms))
-        for at, spelling in enumerate(spellings):
-            if rows[at] is None:
-                rows[at], singulars[at] = self._guess_row(forms[at]), self.singular(forms[at])
-            if not spelling[1:].islower():
-                acronym = self._as_acronym(spelling, forms[at], shouted=bool(contexts[at]))
-                if acronym:
-                    rows[at], singulars[at] = acronym
+        for at in [at for at, row in enumerate(rows) if row is None]:
+            rows[at], singulars[at] = self._guess_row(forms[at]), self.singular(forms[at])
+        for at in compress(count(), [word.rstrip("s").isupper() for word in spellings]):
+            if acronym := self._as_acronym(spellings[at], forms[at], shouted=bool(contexts[at])):
+                rows[at], singulars[at] = acronym
         stems = self._stemmer.stemWords(singulars)
         return words.Descriptions(forms, singulars, stems, self._traits.take(rows, axis=0))
 
@@ -115,9 +116,10 @@ class Lexicon:
         if len(spelling) == 1:
             is_letter = spelling.isupper() and row is None
             return (self._rows[LETTER_ROW], form) if is_letter else None
-        if spelling[-1] == "s" and spelling[-2].isupper() and spelling[0].isupper():
-            return self._rows[NAME_ROW], form[:-1]
-        if not (spelling.isupper() and spelling.isalpha()) or len(spelling) > _SHORTEST_HEAD:
+        if spelling[-1] == "s":
+            is_plural = len(spelling) > 2 and spelling[-2].isupper()
+            return (self._rows[NAME_ROW], form[:-1]) if is_plural else None
+        if not spelling.isalpha() or len(spelling) > _LONGEST_ACRONYM:
             return None
         if shouted:
             is_acronym = kind == words.CONTENT and (row is None or self._traits[row, _ACRONYM])

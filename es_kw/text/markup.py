@@ -7,29 +7,40 @@ import unicodedata
 _BLOCKS = """address article aside blockquote br button caption dd details div dl dt figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol option p pre section summary table
     td th title tr ul"""
+_INLINE = "a b body code em font html i img mark script small span strong style sub sup u"
 _BLOCK_SELECTOR = ",".join(_BLOCKS.split())
 _HIDDEN_SELECTOR = "script,style,noscript,template,svg,iframe,rt,rp,[hidden]"
-# "a < b", "List<T>" and a ticker such as "<BR>" are not HTML.
-_HTML = re.compile(
-    r"<(?:/[a-zA-Z][a-zA-Z0-9]*>|(?:br|hr|p|li) ?/?>|!--|(?i:!doctype html)"
-    r"|[a-zA-Z][a-zA-Z0-9]* [a-zA-Z-]+=[\"'])"
-)
+_TAG = f"(?i:{'|'.join(f'{_BLOCKS} {_INLINE}'.split())})"
+# "a < b", "List<T>" and a ticker such as "<BR>" are not HTML. Nor is a text that quotes some XML.
+_HTML = re.compile(rf"<(?:/{_TAG}>|(?:br|hr|p|li) ?/?>|!--|(?i:!doctype html)|{_TAG} [\w-]+=)")
+_XML = re.compile(r"\s*<[^<>]+>.*</[\w:-]+>\s*", re.DOTALL)
 _ENTITY = re.compile(r"&#?\w{2,32};")
-# Soft hyphens and zero-width marks; also ™, which NFKC would glue to its word as "TM".
+# Soft hyphens, zero-width marks and variation selectors.
 _INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
-_NOT_TEXT = re.compile(r"[™℠\ud800-\udfff]")
+_NOT_TEXT = re.compile(r"[™℠\ud800-\udfff]")  # NFKC would glue ™ to its word as "TM".
+# NFKC is slow, so it is kept away from the common characters that it would leave alone.
+_UNCOMMON = re.compile(r"[^\0-\x7f·À-ıΑ-ω–—‘-”•←-∫∱-⋿、。「-】ぁ-ゖァ-ー一-鿿]+")
 _PARAGRAPH = "\u2029"
 
 
 def visible_text(value: str) -> str:
     """The text of plain text or HTML, in NFKC. A blank line stands for the edge of a block."""
-    if "<" in value and _HTML.search(value):
+    if "<" in value and (_HTML.search(value) or _XML.fullmatch(value)):
         value = _html_text(_NOT_TEXT.sub(" ", value))
     elif "&" in value:
         value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
     if value.isascii():
         return value
-    return unicodedata.normalize("NFKC", _NOT_TEXT.sub(" ", _INVISIBLE.sub("", value)))
+    return "\n".join([line if line.isascii() else _nfkc(line) for line in value.split("\n")])
+
+
+def _nfkc(line: str) -> str:
+    line, runs = _UNCOMMON.subn(_compatible, line)
+    return unicodedata.normalize("NFC", line) if runs else line
+
+
+def _compatible(run: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", _NOT_TEXT.sub(" ", _INVISIBLE.sub("", run[0])))
 
 
 def _html_text(markup: str) -> str:
@@ -43,4 +54,6 @@ def _html_text(markup: str) -> str:
         node.insert_before(_PARAGRAPH)
         node.insert_after(_PARAGRAPH)
     blocks = (tree.root.text() if tree.root else "").split(_PARAGRAPH)
+    if len(blocks) == 1:
+        return blocks[0]  # Plain text with some inline tags keeps its lines.
     return "\n\n".join(" ".join(block.split()) for block in blocks if block.strip())

@@ -9,7 +9,6 @@ from es_kw.text.hashing import EMPTY, extend, hash_span
 from es_kw.text.words import STOP
 
 PADDING = "\n" * 4  # Lets every rule look a few characters ahead and back.
-MORPHEME = np.dtype([("end", np.int32), ("part_of_speech", np.int32)])
 
 _DOT, _HYPHEN, _SLASH, _AT, _PLUS, _SHARP, _COLON = map(ord, ".-/@+#:")
 _APOSTROPHES = (ord("'"), ord("’"))
@@ -76,7 +75,7 @@ def _scan_document(
         elif kind in (chars.KANA, chars.HAN) or _joins_katakana(codes, at):
             while morpheme < len(morphemes) and morphemes[morpheme]["end"] <= at:
                 morpheme += 1
-            if morpheme < len(morphemes) and morphemes[morpheme]["part_of_speech"] >= 0:
+            if morpheme < len(morphemes) and morphemes[morpheme]["part_of_speech"] != tok.NOT_CUT:
                 at = _read_morpheme(codes, classes, at, morphemes[morpheme], tokens[count], gap)
                 count, gap = count + 1, tok.JOINED
             else:
@@ -115,7 +114,7 @@ def _read_word(
             tok.CAPITALISED if seen & (1 << chars.LOWER) else tok.CAPITALISED | tok.ALL_CAPITALS
         )
     if seen & (1 << chars.DIGIT):
-        flags |= tok.HAS_DIGIT
+        flags |= tok.HAS_DIGIT | (tok.NO_LETTER if seen == 1 << chars.DIGIT else 0)
     _start_token(token, start, end, gap)
     token["hash"], token["flags"] = hashed, flags
     return resume, tok.JOINED if resume == end else tok.SYMBOL

@@ -1,10 +1,13 @@
 """How likely each token is to belong to a noun phrase, from its word and its two neighbours."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from es_kw.jit import Array, Record, compiled, kernel
 from es_kw.text import tokens as tok
 from es_kw.text import words as kinds
+from es_kw.text.names import read_names
 
 # Neighbours beyond the kinds of word.
 _EDGE, _ADJECTIVE, _ADVERB, _VERB, _PLURAL = range(kinds.KINDS, kinds.KINDS + 5)
@@ -40,6 +43,9 @@ _VERB_AFTER = _odds(
 )
 _VERB_BEFORE = _odds(
     {
+        kinds.CONTENT: (1, 25, 1, 1),  # A plural seldom modifies a noun.
+        _VERB: (0.5, 0.15, 1, 0.6),
+        _ADVERB: (1, 0.7, 20, 1),
         _EDGE: (0.4, 0.25, 30, 0.15),
         kinds.ARTICLE: (10, 10, 30, 20),
         kinds.DETERMINER: (12, 15, 30, 30),
@@ -55,88 +61,102 @@ _VERB_BEFORE = _odds(
     }
 )
 _VERB_IF_NAMELIKE = 0.01
-_HEAD_IF_NO_NOUN = 0.03  # The tables are not complete.
+_TECHNICAL_ZIPF = 36
+_NOUN_ANYWAY = 0.5  # Percent. The tables are not complete.
+
+
+class _Before(NamedTuple):
+    """What the last token is to the next one."""
+
+    likely: int
+    otherwise: int
+    doubt: float  # The chance of the second reading.
+
+
+@compiled
+def _surely(kind: int) -> _Before:
+    return _Before(np.int64(kind), np.int64(kind), 0.0)  # type: ignore[arg-type]
+
+
+@compiled
+def _verb_odds(form: int, before: _Before, after: int) -> float:
+    likely, otherwise = _VERB_AFTER[before.likely, form], _VERB_AFTER[before.otherwise, form]
+    return float((likely + before.doubt * (otherwise - likely)) * _VERB_BEFORE[after, form])
 
 
 @kernel
 def tag(documents: Array, tokens: Array, words: Array) -> None:
     for document in documents:
         first, end = document["first_token"], document["end_token"]
-        _read_capitals(tokens[first : end + 1], words, document["language"] == tok.GERMAN)
-        before = _EDGE
+        read_names(tokens[first : end + 1], words, document["language"] == tok.GERMAN)
+        before, is_english = _surely(_EDGE), document["latin_language"] == tok.ENGLISH
         for at in range(first, end):
             token, following = tokens[at], tokens[at + 1]
             if token["gap"] != tok.JOINED:
-                before = kinds.DETERMINER if tokens[at - 1]["flags"] & tok.POSSESSIVE else _EDGE
-            if token["flags"] & tok.MORPHEME:
-                _tag_morpheme(token, words[token["word"]], before)
-                before = token["kind"]
+                is_owner = tokens[at - 1]["flags"] & tok.POSSESSIVE
+                before = _surely(kinds.DETERMINER if is_owner else _EDGE)
+            if token["kind"] == kinds.INFIX:
+                token["nominal"], before = 100, _surely(_EDGE)
             elif token["kind"] > kinds.SUFFIX:
-                before = token["kind"]
+                before = _surely(token["kind"])
+            elif token["flags"] & tok.MORPHEME:
+                _tag_morpheme(token, words[token["word"]], before.likely)
+                before = _surely(token["kind"])
             else:
-                after = following["kind"] if following["gap"] == tok.JOINED else _EDGE
-                before = _tag_word(token, words[token["word"]], before, after)
+                after = _as_next(following, words[following["word"]])
+                before = _tag_word(token, words[token["word"]], before, after, is_english)
         if document["language"] == tok.GERMAN:
             _keep_capitalised_nouns(tokens[first:end])
 
 
 @compiled
-def _read_capitals(tokens: Array, words: Array, nouns_are_capitalised: bool) -> None:
-    """Set each token's kind, and whether its capital letter marks a name."""
-    first = lower_case = capitalised = 0
-    for at in range(len(tokens)):
-        token = tokens[at]
-        if token["gap"] == tok.SENTENCE:
-            is_headline = capitalised > 4 * lower_case and capitalised > 1
-            for other in range(first, at if capitalised else first):
-                _read_capital(tokens[other], is_headline, nouns_are_capitalised)
-            first, lower_case, capitalised = at, 0, 0
-        token["kind"] = words[token["word"]]["kind"]
-        if token["flags"] & tok.CAPITALISED:
-            capitalised += 1
-        elif token["kind"] in (kinds.CONTENT, kinds.AUXILIARY):
-            lower_case += 1
+def _as_next(token: Record, word: Record) -> int:
+    """What a token that is not yet tagged is to the one before it."""
+    if token["gap"] != tok.JOINED:
+        return _EDGE
+    if token["kind"] != kinds.CONTENT or token["flags"] & (tok.NAMELIKE | tok.HYPHENATED):
+        return int(token["kind"])
+    if word["adverb"] > 50:
+        return _ADVERB
+    return _VERB if word["finite"] + word["past"] > 50 else kinds.CONTENT
 
 
 @compiled
-def _read_capital(token: Record, is_headline: bool, nouns_are_capitalised: bool) -> None:
-    if is_headline:
-        token["flags"] |= tok.IN_HEADLINE
-    elif token["flags"] & tok.CAPITALISED and token["gap"] not in (tok.SENTENCE, tok.LINE):
-        if not nouns_are_capitalised:
-            token["flags"] |= tok.NAMELIKE
-        if token["kind"] == kinds.STOP_UNLESS_NAME and token["gap"] == tok.JOINED:
-            token["kind"] = kinds.CONTENT
-
-
-@compiled
-def _tag_word(token: Record, word: Record, before: int, after: int) -> int:
-    """Tag the token, and return what it is to the next one."""
-    noun = word["noun"] + 0.6 * word["gerund"]
+def _tag_word(
+    token: Record, word: Record, before: _Before, after: int, is_english: bool
+) -> _Before:
+    # A common -ing form is a noun only if the lexicon says so; a technical one may be anyway.
+    may_be_noun = word["noun"] or word["zipf"] < _TECHNICAL_ZIPF
+    noun = _NOUN_ANYWAY + word["noun"] + (0.6 if may_be_noun else 0.02) * word["gerund"]
     modifier = word["adjective"] + 0.5 * word["past"] + 0.2 * word["gerund"]
     verb, adverb = 0.0, float(word["adverb"])
-    finite = _S_FORM if word["plural"] else _BASE_FORM
     if token["flags"] & tok.HYPHENATED:
         noun, modifier, adverb = noun + 0.5 * word["finite"], modifier + adverb, 0.0
-    else:
-        verb += word["finite"] * _VERB_AFTER[before, finite] * _VERB_BEFORE[after, finite]
-        verb += word["past"] * _VERB_AFTER[before, _PAST] * _VERB_BEFORE[after, _PAST]
-        verb += word["gerund"] * _VERB_AFTER[before, _GERUND] * _VERB_BEFORE[after, _GERUND]
-    noun += _HEAD_IF_NO_NOUN * 100
-    if token["flags"] & tok.NAMELIKE:
+    elif word["finite"] or word["past"] or word["gerund"]:
+        finite = _BASE_FORM if is_english and not word["plural"] else _S_FORM
+        verb += word["finite"] * _verb_odds(finite, before, after)
+        verb += word["past"] * _verb_odds(_PAST, before, after)
+        verb += word["gerund"] * _verb_odds(_GERUND, before, after)
+    if token["flags"] & (tok.NAMELIKE | tok.PROTECTED):
         noun, verb, adverb = noun + 40, verb * _VERB_IF_NAMELIKE, adverb * _VERB_IF_NAMELIKE
-    if after == kinds.CONTENT or word["adjective"] < 50:
-        head = noun + modifier * (after != kinds.CONTENT and word["noun"] > 20)
-    else:
-        head = noun * (0.3 if before in (kinds.AUXILIARY, _ADVERB, _VERB) else 1.5)
-        head = min(head, noun + modifier)
-    total = noun + modifier + verb + adverb
-    token["nominal"], token["noun"] = 100 * (noun + modifier) / total, 100 * head / total
-    if verb + adverb > noun + modifier:
-        return _VERB if verb > adverb else _ADVERB
-    if modifier > noun:
-        return _ADJECTIVE
-    return _PLURAL if word["plural"] else kinds.CONTENT
+    elif not is_english and before.likely == kinds.AUXILIARY:
+        verb += 10 * noun  # A noun would have an article here.
+    head = noun
+    if (
+        after != kinds.CONTENT
+        and before.likely not in (kinds.AUXILIARY, _ADVERB)
+        and word["noun"] > 20
+    ):
+        head += modifier  # With nothing left to modify, it is the noun.
+    elif after == kinds.CONTENT and token["flags"] & tok.HYPHENATED:
+        head *= 0.5  # "cone-beam scanner"
+    percent = 100 / (noun + modifier + verb + adverb)
+    token["nominal"], token["noun"] = percent * (noun + modifier) + 0.5, percent * head + 0.5
+    as_nominal = _ADJECTIVE if modifier > noun else _PLURAL if word["plural"] else kinds.CONTENT
+    as_other, chance = _VERB if verb > adverb else _ADVERB, token["nominal"] / 100
+    if chance < 0.5:
+        return _Before(as_other, as_nominal, chance)
+    return _Before(as_nominal, as_other, 1 - chance)
 
 
 @compiled
@@ -144,8 +164,10 @@ def _tag_morpheme(token: Record, word: Record, before: int) -> None:
     is_counter = token["kind"] == kinds.SUFFIX or word["quantity"] > 0
     if before == kinds.NUMBER and is_counter:
         token["kind"] = kinds.NUMBER
-    elif token["kind"] <= kinds.SUFFIX:
+    else:
         token["nominal"], token["noun"] = word["noun"] + word["adjective"], word["noun"]
+        if word["proper"]:
+            token["flags"] |= tok.NAMELIKE
 
 
 @compiled

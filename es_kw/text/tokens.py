@@ -25,6 +25,8 @@ POSSESSIVE = 64
 MORPHEME = 128  # Cut by Sudachi.
 IN_JAPANESE = 256  # Its sentence has morphemes.
 PROTECTED = 512
+IN_LIST = 1024  # In a run of nouns too long to be one phrase.
+NO_LETTER = 2048
 
 TOKEN = np.dtype(
     [
@@ -55,6 +57,9 @@ WORD = np.dtype(
     ],
     align=True,
 )
+
+MORPHEME_ROW = np.dtype([("end", np.int32), ("part_of_speech", np.int32)])
+NOT_CUT = -1  # In place of a part of speech, for a stretch that Sudachi did not see.
 
 DOCUMENT = np.dtype(
     [

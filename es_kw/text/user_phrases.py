@@ -97,9 +97,9 @@ def _longest_match(
     lower: Array, classes: Array, tokens: Array, first: int, end: int, table: Array, longest: int
 ) -> tuple[int, int, int]:
     """The row, last token and last character of the longest phrase from token `first` on."""
-    match = ABSENT, first, np.int64(tokens[first]["end"])
+    match = ABSENT, first, int(tokens[first]["end"])
     hashed, last, length = EMPTY, first, 0
-    at = np.int64(tokens[first]["start"])
+    at = int(tokens[first]["start"])
     while length < longest and at < tokens[end]["start"]:
         if classes[at] == chars.NEWLINE and tokens[last + 1]["gap"] == tok.SENTENCE:
             break

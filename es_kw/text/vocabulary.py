@@ -7,27 +7,29 @@ import numpy as np
 from es_kw.jit import Array, kernel
 from es_kw.text import tokens as tok
 from es_kw.text.hashing import SLOT, code_points, extend, hash_span, slot_of, table_of, text_of
-from es_kw.text.words import STOP, TRAIT_NAMES, Analyzer, Descriptions, traits_row
+from es_kw.text.words import NUMBER, STOP, TRAIT_NAMES, Analyzer, Descriptions, traits_row
 
-_NEW_WORDS_AT_ONCE = 20_000
+_NEW_WORDS_AT_ONCE = 4096
 _LONGEST_WORD = 40  # Longer ones are hashes and encoded data.
 _TRAITS_OFFSET = tok.WORD.fields[TRAIT_NAMES[0]][1]  # type: ignore[index]
 _NEW_WORD = np.dtype([("language", np.int32), ("context", np.int32)])
+# Two rows stand for many tokens: one for a closing token or an overlong word, one for a number.
+_STOP_ROW, _NUMBER_ROW = 0, 1
 _NEWLINE = ord("\n")
 
 
 class Vocabulary:
     def __init__(self, analyzer_for: Callable[[int], Analyzer]) -> None:
         self._analyzer_for = analyzer_for
-        self.words = np.zeros(2 * _NEW_WORDS_AT_ONCE, tok.WORD)
-        self.spellings = np.zeros(16 * len(self.words), np.uint32)
+        self.words = np.empty(1 << 16, tok.WORD)
+        self.spellings = np.empty(24 * len(self.words), np.uint32)
         self.size = self._spelled = 0
         self._table = np.zeros(0, SLOT)
         self._rebuild_table()
         self._new_words = np.empty(_NEW_WORDS_AT_ONCE, _NEW_WORD)
         self._new_text = np.empty(_NEW_WORDS_AT_ONCE * (_LONGEST_WORD + 1), np.uint32)
-        # Row 0 is for the tokens that close a document, and for overlong words.
-        self.add(Descriptions([""], [""], [""], np.array([traits_row(kind=STOP)], np.uint8)))
+        traits = np.array([traits_row(kind=STOP), traits_row(kind=NUMBER)], np.uint8)
+        self.add(Descriptions(["", ""], ["", ""], ["", ""], traits))
 
     def intern(self, codes: Array, documents: Array, tokens: Array) -> None:
         """Give every token its row, describing the words that are new."""
@@ -55,7 +57,7 @@ class Vocabulary:
             "\n".join([*described.forms, *described.singulars, *described.stems, ""])
         )
         if self._spelled + len(text) > len(self.spellings):
-            self.spellings = np.resize(self.spellings, 2 * (self._spelled + len(text)))
+            self.spellings = _grown(self.spellings[: self._spelled], len(text))
         if rows is None:
             rows = np.arange(self.size, self.size + count)
         self._spelled = _store(
@@ -78,12 +80,18 @@ class Vocabulary:
 
     def _make_room(self, count: int) -> None:
         if self.size + count > len(self.words):
-            self.words = np.resize(self.words, 2 * (self.size + count))
+            self.words = _grown(self.words[: self.size], count)
             self._rebuild_table()
 
     def _rebuild_table(self) -> None:
         used = self._table[self._table["hash"] != 0]
         self._table = table_of(used["hash"].copy(), used["value"].copy(), len(self.words))
+
+
+def _grown(used: Array, more: int) -> Array:
+    grown = np.empty(2 * (len(used) + more), used.dtype)
+    grown[: len(used)] = used
+    return grown
 
 
 @kernel
@@ -106,7 +114,8 @@ def _assign_rows(
     for document in documents:
         for at in range(max(done, document["first_token"]), document["end_token"]):
             token = tokens[at]
-            if token["end"] - token["start"] > _LONGEST_WORD:
+            if token["flags"] & tok.NO_LETTER or token["end"] - token["start"] > _LONGEST_WORD:
+                token["word"] = _NUMBER_ROW if token["flags"] & tok.NO_LETTER else _STOP_ROW
                 continue
             language = tok.JAPANESE if token["flags"] & tok.MORPHEME else document["latin_language"]
             hashed = extend(token["hash"], (language << 16 | token["context"]) << 32)
@@ -140,18 +149,20 @@ def _store(
     for at in range(len(text)):
         if text[at] != _NEWLINE:
             continue
-        word, hashed = words[rows[line % len(rows)]], hash_span(text, start, at)
-        if line < len(rows):
-            word["form"], word["form_start"] = hashed, spelled + start
-        elif line < 2 * len(rows):
-            word["singular"], word["singular_start"] = hashed, spelled + start
-        else:
+        column, word = line // len(rows), words[rows[line % len(rows)]]
+        hashed = hash_span(text, start, at)
+        if column == 2:
             word["stem"] = hashed
+        elif column == 0 or hashed != word["form"]:
+            word["singular"], word["singular_start"] = hashed, spelled
+            if column == 0:
+                word["form"], word["form_start"] = hashed, spelled
+            for character in range(start, at + 1):
+                spellings[spelled] = text[character]
+                spelled += 1
         start, line = at + 1, line + 1
-    for at in range(len(text)):
-        spellings[spelled + at] = text[at]
     raw = words.view(np.uint8)
     for entry in range(len(rows)):
         for trait in range(traits.shape[1]):
             raw[rows[entry] * words.itemsize + _TRAITS_OFFSET + trait] = traits[entry, trait]
-    return spelled + len(text)
+    return spelled

@@ -5,26 +5,28 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-# A word's kind. The first four can be part of a noun phrase.
+# A word's kind. The first five can be part of a noun phrase.
 CONTENT = 0
 LETTER = 1  # "B" in "B cell"
 PREFIX = 2
-SUFFIX = 3
-LINK = 4  # "of", "de": may join two noun phrases into one
-ARTICLE = 5
-DETERMINER = 6
-PREPOSITION = 7
-CONJUNCTION = 8
-PRONOUN = 9
-MODAL = 10
-TO = 11
-AUXILIARY = 12
-TOPIC_MARKER = 13  # は, が
-OBJECT_MARKER = 14  # を
-NUMBER = 15
-STOP_UNLESS_NAME = 16  # Published stop lists hold "estados", as in "Estados Unidos".
-STOP = 17
-KINDS = 18
+INFIX = 3  # The dot in ジョン・レノン
+SUFFIX = 4
+LINK = 5  # "of", "de": may join two noun phrases into one
+ARTICLE = 6
+DETERMINER = 7
+PREPOSITION = 8
+CONJUNCTION = 9
+PRONOUN = 10
+MODAL = 11
+TO = 12
+AUXILIARY = 13
+TOPIC_MARKER = 14  # は, が
+OBJECT_MARKER = 15  # を
+NUMBER = 16
+STOP_UNLESS_NAME = 17  # Published stop lists hold "estados", as in "Estados Unidos".
+STOP = 18
+DATE_IF_CAPITALISED = 19  # "March", but not "march".
+KINDS = 20
 
 # Parts of speech and meanings are percentages of the word's uses.
 PARTS_OF_SPEECH = ("noun", "adjective", "finite", "past", "gerund", "adverb")

@@ -2,7 +2,7 @@
 
 import argparse
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,7 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
 @contextmanager
 def server_url(given: str | None) -> Iterator[str]:
     with ExitStack() as stack:
-        yield given or stack.enter_context(LocalOpenSearch()).url
+        yield given or stack.enter_context(LocalOpenSearch(java_options="-Xms2g -Xmx2g")).url
 
 
 @contextmanager
@@ -81,9 +81,3 @@ def sampled(query: Json, aggregation: Json) -> Json:
 
 def significant_text(size: int = FACETS) -> Json:
     return {"significant_text": {"field": "text", "size": size}}
-
-
-def print_markdown(headers: Sequence[str], rows: Mapping[str, Sequence[str]]) -> None:
-    for cells in (headers, ["---"] * len(headers), *([name, *row] for name, row in rows.items())):
-        print(f"| {' | '.join(cells)} |")
-    print()

@@ -1,0 +1,83 @@
+"""Reading capitals and numbers: which tokens are names, dates and units."""
+
+from es_kw.jit import Array, Record, compiled
+from es_kw.text import tokens as tok
+from es_kw.text import words as kinds
+
+_LONGEST_UNIT = 4
+
+
+@compiled
+def read_names(tokens: Array, words: Array, nouns_are_capitalised: bool) -> None:
+    """Set each token's kind, and whether its capital letter marks a name."""
+    first = lower_case = capitalised = 0
+    for at in range(len(tokens)):
+        token = tokens[at]
+        if token["gap"] == tok.SENTENCE:
+            is_headline = capitalised > 4 * lower_case and capitalised > 1
+            for other in range(first, at if capitalised else first):
+                _read_capital(tokens[other], is_headline, nouns_are_capitalised)
+            first, lower_case, capitalised = at, 0, 0
+        token["kind"] = words[token["word"]]["kind"]
+        if token["flags"] & tok.CAPITALISED:
+            capitalised += 1
+        elif token["kind"] in (kinds.CONTENT, kinds.AUXILIARY):
+            lower_case += 1
+    for at in range(len(tokens) - 1):
+        before, token, following = tokens[at - 1], tokens[at], tokens[at + 1]
+        word_before, word = words[before["word"]], words[token["word"]]
+        if token["kind"] == kinds.DATE_IF_CAPITALISED:
+            is_date = token["flags"] & tok.CAPITALISED and not _names_a_day(
+                before, word_before, token
+            )
+            token["kind"] = kinds.NUMBER if is_date else kinds.CONTENT
+        elif token["gap"] != tok.JOINED or token["flags"] & (tok.MORPHEME | tok.PROTECTED):
+            continue
+        elif before["kind"] == kinds.NUMBER and _is_unit(token, word):
+            token["kind"] = kinds.NUMBER
+        elif token["flags"] & tok.NAMELIKE and word["proper"] and _is_title(word_before):
+            token["gap"] = tok.LINE  # "President" and "Nelson Mandela" are two phrases.
+        elif token["kind"] == kinds.CONJUNCTION and token["end"] - token["start"] == len("and"):
+            is_inside = following["gap"] == tok.JOINED and _is_borrowed(before, word_before)
+            if is_inside and _is_borrowed(following, words[following["word"]]):
+                token["kind"] = kinds.INFIX  # "Food and Drug Administration"
+
+
+@compiled
+def _read_capital(token: Record, is_headline: bool, nouns_are_capitalised: bool) -> None:
+    if is_headline:
+        token["flags"] |= tok.IN_HEADLINE
+    elif token["flags"] & tok.CAPITALISED and token["gap"] not in (tok.SENTENCE, tok.LINE):
+        if not nouns_are_capitalised:
+            token["flags"] |= tok.NAMELIKE
+        if token["kind"] == kinds.STOP_UNLESS_NAME and token["gap"] == tok.JOINED:
+            token["kind"] = kinds.CONTENT
+
+
+@compiled
+def _names_a_day(before: Record, word_before: Record, token: Record) -> bool:
+    """Black Friday is not a date."""
+    is_epithet = word_before["adjective"] > 50 and before["flags"] & tok.CAPITALISED
+    return bool(is_epithet and token["gap"] == tok.JOINED)
+
+
+@compiled
+def _is_unit(token: Record, word: Record) -> bool:
+    """Whether a word after a number measures it: tonnes, years, kg."""
+    if token["kind"] != kinds.CONTENT or token["flags"] & (tok.NAMELIKE | tok.HAS_DIGIT):
+        return False
+    is_short = token["end"] - token["start"] <= _LONGEST_UNIT
+    is_abbreviation = is_short and word["zipf"] < 42 and not (word["senses"] or word["proper"])
+    return bool(is_abbreviation or word["quantity"] + word["time"] > 85)
+
+
+@compiled
+def _is_title(word: Record) -> bool:
+    return bool(word["person"] >= 70 and word["zipf"] >= 42 and not word["proper"])
+
+
+@compiled
+def _is_borrowed(token: Record, word: Record) -> bool:
+    """Whether it is a common noun that serves in a name."""
+    is_common = word["zipf"] >= 38 and word["noun"] >= 50 and word["proper"] + word["person"] < 50
+    return bool(is_common and token["flags"] & tok.NAMELIKE)

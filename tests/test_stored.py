@@ -1,0 +1,66 @@
+import json
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import es_kw
+from es_kw.errors import StoredFormatError
+from es_kw.index.state import Cursor
+from es_kw.keywords.options import Options
+from es_kw.keywords.types import Keyword
+from es_kw.settings import META_KEY, Settings, recorded_settings
+from es_kw.stored import MAX_BYTES, pack, unpack
+
+# Written by release 0.1. Every later release must read it: never edit it.
+FORMAT_1 = json.loads((Path(__file__).parent / "format-1.json").read_text(encoding="utf-8"))
+WORDS = st.text(st.characters(codec="utf-8"), min_size=1)
+
+
+@given(st.lists(st.builds(Keyword, WORDS, WORDS, st.just(0.5), st.integers(1, 10**9))), WORDS)
+def test_the_packed_field_reads_back_as_written(keywords, content_hash):
+    keys, packed = pack(keywords, content_hash)
+    stored = unpack(packed)
+    assert (stored.hash, stored.keys) == (content_hash, keys)
+    read = zip(stored.keys, stored.labels, stored.counts, strict=True)
+    assert [Keyword(key, label or key, 0.5, count) for key, label, count in read] == keywords
+
+
+def test_keywords_that_do_not_fit_a_term_are_dropped_from_both_fields():
+    keys, packed = pack([Keyword(f"{n}語" * 20, "Label", 0.5, 1) for n in range(1000)], "hash")
+    assert MAX_BYTES * 0.85 < len(packed.encode()) <= MAX_BYTES
+    assert unpack(packed).keys == keys
+
+
+@pytest.mark.parametrize("value", [None, 7, ["x"], "eskw", "eskw1:{", 'eskw1:[1,"h",["a"],[],[]]'])
+def test_a_value_that_is_not_ours_reads_as_none(value):
+    assert unpack(value) is None
+
+
+def test_an_unknown_format_says_to_upgrade():
+    with pytest.raises(StoredFormatError, match=r"format 2.*Upgrade"):
+        es_kw.facets_from_hits([{"fields": {"keywords_meta": ["eskw2:anything"]}}], "")
+    with pytest.raises(StoredFormatError, match=r"format 2.*Upgrade"):
+        recorded_settings({"_meta": {META_KEY: {"keywords": {"format": 2}}}})
+
+
+def test_format_1_fields_still_read():
+    stored = unpack(FORMAT_1["source"]["keywords_meta"])
+    assert stored.keys == FORMAT_1["source"]["keywords"] == ["heat pump", "nasa", "太陽光発電"]
+    assert (stored.revision, stored.counts, stored.labels) == (1, [3, 1, 2], ["", "NASA", ""])
+
+
+def test_format_1_settings_still_read():
+    options = Options(top=20, stop_words=["advert"], synonyms=[["car", "automobile"]])
+    assert recorded_settings(FORMAT_1["mapping"]) == {
+        "keywords": Settings(
+            fields=("text",), title_field="title", options=options, versioning="internal"
+        )
+    }
+
+
+def test_a_format_1_cursor_still_reads():
+    cursor = msgspec.convert(FORMAT_1["cursor"], Cursor)
+    assert (cursor.seq_no, cursor.failed, cursor.failures) == (41, 1, [("7", "Status 400.")])

@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from nltk.stem import PorterStemmer, SnowballStemmer
+
+from es_kw.keywords.extractor import extractor_for
+from es_kw.keywords.options import Options
+from es_kw.keywords.types import Document
+from es_kw.text.lexicon import DATA, lexicon_for, read_strings
+from tests.texts import BY_LANGUAGE
+
+SUBJECTS = {
+    "en": "heat pump",
+    "ja": "太陽光発電",
+    "fr": "réseau social",
+    "de": "wärmepumpe",
+    "es": "bomba de calor",
+    "pt": "eleição",
+    "it": "pompa di calore",
+    "nl": "warmtepomp",
+}
+
+
+def extraction(text, **options):
+    return extractor_for(Options(**options)).run([Document("", [text])])[0]
+
+
+@pytest.mark.parametrize("lang", BY_LANGUAGE)
+def test_the_language_is_recognised_and_its_plural_undone(lang):
+    found = extraction(BY_LANGUAGE[lang])
+    assert found.language == lang
+    assert (found.keywords[0].key, found.keywords[0].count) == (SUBJECTS[lang], 2)
+    assert extraction(BY_LANGUAGE[lang], lang=lang) == found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "这座城市正在建设新的地铁线路。",
+        "這座城市正在建設新的地鐵路線，預計明年通車。",
+        "新款 iPhone 手机的电池很大，价格也很高。",
+        "도시는 새로운 지하철 노선을 건설하고 있다.",
+        "เมืองนี้กำลังสร้างรถไฟฟ้าสายใหม่",
+        "Город строит новую линию метро.",
+        "Miasto buduje nową linię metra, która ma być gotowa już w przyszłym roku.",
+    ],
+)
+def test_another_language_gives_no_keywords(text):
+    found = extraction(text)
+    assert (found.language, found.keywords) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("東京都知事選挙", "ja"),
+        ("Rio de Janeiro hotels", "en"),
+        ("Net 12 mln vs 15 mln\nRevs 337 mln vs 315 mln\nTax 2 mln vs 3 mln", "en"),
+        ("The word 地铁 means subway, and Москва has a famous one.", "en"),
+    ],
+)
+def test_short_and_odd_texts(text, lang):
+    found = extraction(text)
+    assert found.language == lang
+    assert found.keywords
+
+
+def common_words(lang):
+    with np.load(DATA / f"{lang}.npz") as table:
+        known = read_strings(table["words"])
+    return [word for word in known if word.isalpha() and lexicon_for(lang).zipf(word) >= 3.5]
+
+
+def test_english_stems_equal_nltks():
+    stem = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM).stem
+    assert [word for word in common_words("en") if lexicon_for("en").stem(word) != stem(word)] == []
+
+
+@pytest.mark.parametrize(
+    ("lang", "name"),
+    [
+        ("fr", "french"),
+        ("de", "german"),
+        ("es", "spanish"),
+        ("pt", "portuguese"),
+        ("it", "italian"),
+        ("nl", "dutch"),
+    ],
+)
+def test_other_stems_equal_nltks_but_for_snowballs_later_revisions(lang, name):
+    stem, words = SnowballStemmer(name).stem, common_words(lang)
+    assert sum(lexicon_for(lang).stem(word) == stem(word) for word in words) > 0.93 * len(words)

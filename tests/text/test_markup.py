@@ -1,0 +1,51 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from es_kw.text.markup import visible_text
+from tests.texts import keys
+
+
+def test_html_gives_the_keywords_of_what_is_shown():
+    page = """<html><head><style>.banner { color: red }</style><script>track(visitor)</script>
+        </head><body class="article"><h2>rain barrel</h2><p>garden hose</p><!-- secret note -->
+        <div hidden><p>cookie wall</p></div><ul><li>wa<b>ter</b>&nbsp;butt</li></ul>
+        </body></html>"""
+    assert {*keys(page)} == {"rain barrel", "garden hose", "water butt"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x < y and y > z", "Map<K, V> or Vec<u8>", "ACME <BR> rose", "end it with </entry>", "Q&A;"],
+)
+def test_plain_text_loses_nothing(text):
+    assert visible_text(text) == text
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        ("salt &amp; pepper", "salt & pepper"),
+        ("one<br>two", "one\n\ntwo"),
+        ("<b>one</b>\n\ntwo", "one\n\ntwo"),
+        ("<p>one\n  two</p>", "one two"),
+        ("<ruby>東京<rt>とうきょう</rt></ruby><br>", "東京"),
+        ("Acme™ glue", "Acme  glue"),
+        ("half \ud83d a pair", "half   a pair"),
+    ],
+)
+def test_visible_text(value, text):
+    assert visible_text(value) == text
+
+
+def test_every_character_is_normalised_as_nfkc_would():
+    for code in [*range(0x80, 0x3400), *range(0xF900, 0x10000)]:
+        text = f"e{chr(code)}"
+        assert visible_text(text) in (unicodedata.normalize("NFKC", text), "e", "e "), hex(code)
+
+
+@given(st.text("eAかｶハﾞﾟ\u3099\u0301\u0323½…\n가\u11a8"))
+def test_marks_compose_as_in_nfkc(text):
+    assert visible_text(text) == unicodedata.normalize("NFKC", text)
