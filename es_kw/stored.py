@@ -1,10 +1,15 @@
 """The packed field: one string that holds a document's keywords and what they were made from.
 
-Format 1 is `eskw1:` and a JSON array: revision, hash, keys by rank, their counts, their labels.
-A label that equals its key is stored as "".
+Format 1 is `eskw1:` and, in Base64, a zlib stream of a JSON array: revision, hash, keys by rank,
+their counts, their labels. A label that equals its key is stored as "".
+
+It is compressed for speed. To read one doc value, Lucene unpacks a block of 64 with LZ4; that takes
+a few microseconds if LZ4 found nothing to compress, and about sixty for plain JSON.
 """
 
 import re
+import zlib
+from binascii import a2b_base64, b2a_base64
 from collections.abc import Sequence
 
 import msgspec
@@ -15,6 +20,7 @@ from es_kw.keywords.types import Keyword
 
 PREFIX = "eskw1:"
 MAX_BYTES = 32766  # Lucene rejects a longer term or doc value.
+_MAX_JSON_BYTES = 1 << 20
 _ANY_FORMAT = re.compile(r"eskw(\d{1,6}):")
 
 
@@ -39,9 +45,13 @@ def pack(keywords: Sequence[Keyword], content_hash: str) -> tuple[list[str], str
     counts = [keyword.count for keyword in keywords]
     labels = ["" if keyword.label == keyword.key else keyword.label for keyword in keywords]
     encoded = msgspec.json.encode(Stored(REVISION, content_hash, keys, counts, labels))
-    if len(PREFIX) + len(encoded) > MAX_BYTES:
+    # Fixed codes are the quickest to read back, and a small window the quickest to set up.
+    compressor = zlib.compressobj(level=1, wbits=10, memLevel=3, strategy=zlib.Z_FIXED)
+    compressed = compressor.compress(encoded) + compressor.flush()
+    packed = PREFIX + b2a_base64(compressed, newline=False).decode()
+    if len(packed) > MAX_BYTES or len(encoded) >= _MAX_JSON_BYTES:
         return pack(keywords[: len(keywords) * 9 // 10], content_hash)
-    return keys, PREFIX + encoded.decode()
+    return keys, packed
 
 
 def unpack(value: object) -> Stored | None:
@@ -56,7 +66,8 @@ def unpack(value: object) -> Stored | None:
             )
         return None
     try:
-        stored = _decode(value[len(PREFIX) :])
-    except (msgspec.DecodeError, UnicodeError):
+        compressed = a2b_base64(value[len(PREFIX) :])
+        stored = _decode(zlib.decompressobj().decompress(compressed, _MAX_JSON_BYTES))
+    except (msgspec.DecodeError, ValueError, zlib.error):
         return None
     return stored if len(stored.keys) == len(stored.counts) == len(stored.labels) else None

@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from random import Random
 
 import msgspec
 import pytest
@@ -29,14 +30,18 @@ def test_the_packed_field_reads_back_as_written(keywords, content_hash):
 
 
 def test_keywords_that_do_not_fit_a_term_are_dropped_from_both_fields():
-    keys, packed = pack([Keyword(f"{n}語" * 20, "Label", 0.5, 1) for n in range(1000)], "hash")
+    keys, packed = pack([Keyword(Random(n).randbytes(30).hex(), "Label", 0.5, 1) for n in range(1000)], "hash")
     assert MAX_BYTES * 0.85 < len(packed.encode()) <= MAX_BYTES
     assert unpack(packed).keys == keys
 
 
-@pytest.mark.parametrize("value", [None, 7, ["x"], "eskw", "eskw1:{", 'eskw1:[1,"h",["a"],[],[]]'])
+@pytest.mark.parametrize("value", [None, 7, ["x"], "eskw", "eskw1:{", "eskw1:語", "eskw1:AAAA"])
 def test_a_value_that_is_not_ours_reads_as_none(value):
     assert unpack(value) is None
+
+
+def test_a_packed_value_that_was_cut_short_reads_as_none():
+    assert unpack(FORMAT_1["source"]["keywords_meta"][:-24]) is None
 
 
 def test_an_unknown_format_says_to_upgrade():

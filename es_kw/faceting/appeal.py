@@ -7,7 +7,7 @@ from functools import lru_cache
 from es_kw.faceting.query import JAPANESE
 from es_kw.faceting.wording import latin_lexicon
 from es_kw.text.lexicon import lexicon_for
-from es_kw.text.words import SUFFIX, TRAIT_NAMES
+from es_kw.text.words import DATE_IF_CAPITALISED, SUFFIX, TRAIT_NAMES
 
 # Zipf frequencies: "turbine" has 3.6, "report" 5.3 and "people" 6.2.
 COMMON, GENERIC = 4.5, 5.7
@@ -28,7 +28,8 @@ def appeal(key: str, lang: str) -> float:
     *modifiers, last = key.split(" ")
     head = _traits(last, lang)
     zipfs = (latin_lexicon(lang).zipf(word) for word in (*modifiers, last))
-    if head["time"] > 50 and min(zipfs) >= COMMON:
+    is_time = head["time"] > 50 or head["kind"] == DATE_IF_CAPITALISED
+    if is_time and min(zipfs) >= COMMON:
         return 0  # "Monday", "last year"; not "Jurassic period".
     if modifiers or head["kind"] > SUFFIX:
         return 1  # A function word can only have become a key as an acronym: "WHO".

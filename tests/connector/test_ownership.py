@@ -3,6 +3,7 @@
 import pytest
 
 import es_kw
+from es_kw import stored
 from es_kw.errors import EsKwError
 from es_kw.keywords import options
 from es_kw.keywords.options import REVISION
@@ -86,10 +87,12 @@ def test_a_new_revision_redoes_the_documents_unasked(new_shelf, monkeypatch):
     assert new_shelf.reindex().written == 2
 
 
-@pytest.mark.parametrize("newer", [f"eskw1:[{REVISION + 1},", f"eskw2:[{REVISION},"])
-def test_an_older_release_never_overwrites_a_newer_ones_keywords(shelf, newer):
+@pytest.mark.parametrize("newer", [("REVISION", REVISION + 1), ("PREFIX", "eskw2:")])
+def test_an_older_release_never_overwrites_a_newer_ones_keywords(shelf, newer, monkeypatch):
     shelf.create(1).reindex()
-    packed = shelf.source("0")["keywords_meta"].replace(f"eskw1:[{REVISION},", newer)
+    with monkeypatch.context() as patch:
+        patch.setattr(stored, *newer)
+        _, packed = stored.pack([], "hash")
     shelf.update("0", {"text": "Something else.", "keywords_meta": packed})
     with shelf.untouched():
         [failure] = shelf.reindex().failures

@@ -8,23 +8,21 @@ import es_kw
 from es_kw.keywords.chi_square import chi_square
 from tests.keywords.oracle import Paper
 
-NOUNS = [f"{a}{b}ton" for a in ("bal", "cor", "dun", "fen", "gar", "hol") for b in "aeiou"] + [
-    f"{a}{b}ford" for a in ("lam", "mer", "nor", "pel", "ros", "tar") for b in "aeiou"
-]
+NOUNS = [f"{a}{b}{c}ton" for a in "bcdfghlmnprt" for b in "aeiou" for c in "lmnrs"]
 
 
 def random_sentences(seed):
     """Text with subjects, so that phrases recur and terms cluster."""
     chance = random.Random(seed)
-    nouns = chance.sample(NOUNS, chance.randint(5, len(NOUNS)))
-    runs = [chance.choices(nouns, k=chance.choice([1, 1, 1, 2, 3, 5])) for _ in range(40)]
-    subjects = [chance.sample(runs, 9) for _ in range(chance.randint(1, 6))]
+    nouns = chance.sample(NOUNS, chance.choice([6, 100, 300]))
+    runs = [chance.choices(nouns, k=chance.choice([1] * 12 + [2, 3, 5])) for _ in range(200)]
+    subjects = [chance.sample(runs, 12) for _ in range(chance.randint(1, 12))]
     sentences = [
-        chance.choices(chance.choice(subjects), k=chance.randint(1, 5))
-        for _ in range(chance.randint(1, 70))
+        chance.choices(chance.choice(subjects), k=chance.randint(1, 8))
+        for _ in range(chance.randint(1, 90))
     ]
     # Two synonyms: they never meet, and they keep the same company.
-    shared = chance.sample(sentences, len(sentences) * (seed % 3) // 3)
+    shared = chance.sample(sentences, len(sentences) * (seed % 2) // 6)
     return sentences + [[*runs, [word]] for runs in shared for word in ("oak", "elm")]
 
 
@@ -46,7 +44,7 @@ def test_scores_equal_the_formulas(seed):
 
 def test_the_random_texts_use_phrases_and_both_clusterings():
     papers = [Paper(random_sentences(seed)) for seed in range(25)]
-    assert any(" " in term for paper in papers for term in paper.counts)
+    assert any(" " in term for paper in papers for term in paper.frequent)
     assert any(len(paper.by_similarity) < len(paper.frequent) for paper in papers)
     assert any(len(paper.clusters) < len(paper.by_similarity) for paper in papers)
     assert all(len(paper.clusters) > 1 for paper in papers if len(paper.frequent) > 1)
