@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from es_kw.keywords.api import extract_many as extract_many
     from es_kw.keywords.types import Keyword as Keyword
 
-# Loaded on first use, so that `es-kw --help` and a facets-only application skip Numba.
+# Loaded on first use, so that `es-kw --help` need not import Numba.
 _HOMES = {
     "EsKwError": "errors",
     "Keyword": "keywords.types",

@@ -49,5 +49,7 @@ def kernel(function: Function) -> Function:
 @cache
 def _source_checksum() -> int:
     package = Path(__file__).parent
-    sources = [path for part in ("text", "keywords") for path in (package / part).glob("*.py")]
+    sources = [
+        path for part in ("text", "keywords", "faceting") for path in (package / part).glob("*.py")
+    ]
     return zlib.crc32(b"".join(path.read_bytes() for path in [Path(__file__), *sorted(sources)]))

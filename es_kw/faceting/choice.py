@@ -88,7 +88,7 @@ def _covering(
     if not len(terms):
         return
     keys = [sample.keys[term] for term in terms.tolist()]
-    fit, mentioned = subject_fit(sample, terms, keys)
+    fit, mentioned = subject_fit(sample, terms)
     worth = _support(sample, terms, mentioned)
     worth *= _distinctness(sample, terms, keys, context)
     worth *= [appeal(key, context.lang) for key in keys]

@@ -1,5 +1,6 @@
 """The two requests around the ranking: the top hits' keywords, then exact counts of the chosen."""
 
+import threading
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -33,6 +34,8 @@ from es_kw.stored import meta_field
 
 # A facet with fewer matches than both of these is minor.
 MINOR_COUNT, MINOR_SHARE = 5, 1 / 60
+# Threads that rank at once spend most of their time handing over the interpreter lock.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def facets(
@@ -125,14 +128,16 @@ class FacetSearch:
             fetch = {"_source": layout.title_paths + layout.text_paths}
         answer = self.send({"query": query, "size": self.hits, "track_total_hits": True, **fetch})
         top, total = answer["hits"]["hits"], answer["hits"]["total"]["value"]
-        stored = analysed_keywords(top, layout) if self.from_text else stored_keywords(top, target)
+        analysed = analysed_keywords(top, layout) if self.from_text else None
         if not isinstance(options.weights, str):
             options = replace(options, weights=list(options.weights)[: len(top)])
         lang = layout.settings.options.lang
         context = Context(text_of(self.query), lang, total, catalog.background)
         # The counts may show some of the chosen keys to be poor.
         spares = 0 if options.raw or total <= len(top) else options.size // 2
-        result = summarise(stored, context, options, target, spares)
+        with _ONE_AT_A_TIME:
+            stored = analysed or stored_keywords(top, target)
+            result = summarise(stored, context, options, target, spares)
         for bucket in result.buckets:
             bucket.filter = self._filter(layout, bucket.key)
         buckets, partly_counted = self._counted(query, result.buckets, total)

@@ -1,36 +1,94 @@
 """How well a key would serve each hit's subject, with no subjects given.
 
-A hit's subject is taken to be the fuzzy set of the hits that are like it.
+A hit's subject is taken to be the fuzzy set of the hits that are like it. Likeness goes by words,
+because "soft wheat" and "wheat export" are alike, and both mention "wheat".
 """
+
+import math
 
 import numpy as np
 
-from es_kw.faceting.sample import Floats, Ints, Sample, Table, cosines, row_products
+from es_kw.faceting.options import SIMILARITIES
+from es_kw.faceting.sample import Floats, Ints, Sample
+from es_kw.faceting.supermatrix import similarities
+from es_kw.jit import Array, allocating, kernel
+from es_kw.text.hashing import SLOT, code_points, hash_span, slot_count, slot_of
 
 TELLING_KEYS = 10  # A hit's later keys add work and no accuracy.
+_COSINE = SIMILARITIES.index("cosine")
+_SPACE, _END = map(ord, " \0")
 
 
-def subject_fit(sample: Sample, terms: Ints, keys: list[str]) -> tuple[Floats, Floats]:
+def subject_fit(sample: Sample, terms: Ints) -> tuple[Floats, Floats]:
     """Each term's F1 against each hit's subject, and the number of hits that mention each term."""
-    # Words, because "soft wheat" and "wheat export" are alike, and both mention "wheat".
-    words = Table([" ".join(its[:TELLING_KEYS]).split(" ") for its in sample.keys_by_hit])
-    row_of_entry, has_word = words.holders(np.flatnonzero(words.df > 1))
-    row_of_entry = np.append(row_of_entry, -1)
+    codes = code_points("\0".join([*sample.keys, ""]))
+    return _fit(codes, sample.hit, sample.term, len(sample.keys), sample.hits, terms)
 
-    def hits_with(wanted: list[str]) -> Floats:
-        return has_word[row_of_entry[[words.first_entry.get(word, -1) for word in wanted]]]
 
-    has_first = hits_with([key.partition(" ")[0] for key in keys])
-    has_last = hits_with([key.rpartition(" ")[2] for key in keys])
-    mentions = np.maximum(has_first * has_last, sample.holders(terms)[1][:-1])
-    mentioned = mentions.sum(axis=1)
+@kernel
+def _fit(
+    codes: Array, hit: Array, term: Array, keys: int, hits: int, terms: Array
+) -> tuple[Array, Array]:
+    words, offsets, distinct = _words(codes, keys)
+    has_word, has_key = np.zeros((distinct, hits), np.bool_), np.zeros((keys, hits), np.bool_)
+    place = 0
+    for entry in range(len(hit)):
+        place = place + 1 if entry and hit[entry] == hit[entry - 1] else 0
+        has_key[term[entry], hit[entry]] = True
+        if place < TELLING_KEYS:
+            for at in range(offsets[term[entry]], offsets[term[entry] + 1]):
+                has_word[words[at], hit[entry]] = True
     alike = _likeness(has_word)
-    sizes = np.add.outer(mentioned, alike.sum(axis=1))
-    return 2 * row_products(mentions, alike) / sizes, mentioned
+    subject_sizes = alike.sum(axis=1)
+    fit, mentioned = np.zeros((len(terms), hits)), np.zeros(len(terms))
+    for row, key in enumerate(terms):
+        first, last = words[offsets[key]], words[offsets[key + 1] - 1]
+        for one in range(hits):
+            if has_key[key, one] or (has_word[first, one] and has_word[last, one]):
+                mentioned[row] += 1
+                for other in range(hits):
+                    fit[row, other] += alike[one, other]
+        for other in range(hits):
+            fit[row, other] *= 2 / (mentioned[row] + subject_sizes[other])
+    return fit, mentioned
 
 
-def _likeness(has_word: Floats) -> Floats:
+@allocating
+def _words(codes: Array, keys: int) -> tuple[Array, Array, int]:
+    """Key k has the words `words[offsets[k]:offsets[k + 1]]`, numbered from 0."""
+    total = 0
+    for code in codes:
+        total += code in (_SPACE, _END)
+    words, offsets = np.empty(total, np.int64), np.zeros(keys + 1, np.int64)
+    table = np.zeros(slot_count(total), SLOT)
+    start = count = distinct = key = 0
+    for at in range(len(codes)):
+        if codes[at] in (_SPACE, _END):
+            hashed = hash_span(codes, start, at)
+            slot = slot_of(table, hashed)
+            if not slot["hash"]:
+                slot["hash"], slot["value"], distinct = hashed, distinct, distinct + 1
+            words[count], count, start = slot["value"], count + 1, at + 1
+            if codes[at] == _END and key < keys:
+                key += 1
+                offsets[key] = count
+    return words, offsets, distinct
+
+
+@allocating
+def _likeness(has_word: Array) -> Array:
     """The cosine between each two hits, over the words that several share, weighted by idf."""
-    df = has_word.sum(axis=1)
-    vectors = has_word.T * ((df > 1) * np.log(has_word.shape[1] / np.maximum(df, 1)))
-    return cosines(row_products(vectors, vectors))
+    distinct, hits = has_word.shape
+    df, entries = np.zeros(distinct), 0
+    for word in range(distinct):
+        for one in range(hits):
+            df[word] += has_word[word, one]
+        entries += int(df[word])
+    hit, term, idf = np.empty(entries, np.int64), np.empty(entries, np.int64), np.empty(entries)
+    size = 0
+    for word in range(distinct):
+        for one in range(hits if df[word] > 1 else 0):
+            if has_word[word, one]:
+                hit[size], term[size], idf[size] = one, word, math.log(hits / df[word])
+                size += 1
+    return similarities(hit[:size], term[:size], idf[:size], hits, distinct, _COSINE)

@@ -15,7 +15,9 @@ from es_kw.text.words import CONTENT
 
 LEADING = 10
 _RARE_ZIPF, _GENERIC_ZIPF = 35, 56
-_NOUN = np.dtype([("hash", np.uint64), ("worth", np.float64), ("row", np.int64), ("phrase_count", np.int64)])
+_NOUN = np.dtype(
+    [("hash", np.uint64), ("worth", np.float64), ("row", np.int64), ("phrase_count", np.int64)]
+)
 
 
 @allocating

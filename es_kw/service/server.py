@@ -6,8 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 from es_kw.errors import EsKwError, MissingExtraError
+from es_kw.faceting.from_hits import facets_from_hits
 from es_kw.index.transport import AnyClient
+from es_kw.keywords.types import Keyword
 from es_kw.service.config import Config
+from es_kw.settings import DEFAULT_TARGET
+from es_kw.stored import meta_field, pack
 from es_kw.text.lexicon import lexicon_for
 
 try:
@@ -37,8 +41,7 @@ def serve(
 
 
 def http_server(client: AnyClient, config: Config) -> uvicorn.Server:
-    for lang in ("en", "ja"):
-        lexicon_for(lang)  # Now, or each thread of the first burst of requests would load a copy.
+    _warm_up()
     return uvicorn.Server(
         uvicorn.Config(
             create_app(client, config),
@@ -49,6 +52,13 @@ def http_server(client: AnyClient, config: Config) -> uvicorn.Server:
             timeout_graceful_shutdown=5,
         )
     )
+
+
+def _warm_up() -> None:
+    """Load the word tables and compile the ranking now, and not while the first callers wait."""
+    lexicon_for("ja")
+    values = (pack([Keyword(key, key, 1, 1)], "")[1] for key in ("tide", "tide", "wind"))
+    facets_from_hits([{"fields": {meta_field(DEFAULT_TARGET): [value]}} for value in values])
 
 
 def listen(config: Config) -> socket.socket:

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given, settings
@@ -321,9 +319,3 @@ def test_the_command_names_what_is_missing(server, energy, run_cli):
         done = run_cli("facets", *arguments, "--url", server.url)
         assert (done.exit_code, done.stdout) == (status, "")
         assert message in done.stderr
-
-
-def test_facets_do_not_import_numba():
-    calls = "es_kw.facets; es_kw.facets_from_hits([], 'pump')"
-    script = f"import sys, es_kw; {calls}; print('numba' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
