@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from es_kw.faceting.from_hits import facets_from_hits as facets_from_hits
     from es_kw.faceting.search import facets as facets
     from es_kw.faceting.search import search_fragment as search_fragment
-    from es_kw.index.transport import connect as connect
+    from es_kw.index.connect import connect as connect
     from es_kw.keywords.api import extract as extract
     from es_kw.keywords.api import extract_many as extract_many
     from es_kw.keywords.types import Keyword as Keyword
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "EsKwError": "errors",
     "Keyword": "keywords.types",
-    "connect": "index.transport",
+    "connect": "index.connect",
     "enrich": "connector.enrich",
     "extract": "keywords.api",
     "extract_many": "keywords.api",

@@ -52,4 +52,5 @@ def _source_checksum() -> int:
     sources = [
         path for part in ("text", "keywords", "faceting") for path in (package / part).glob("*.py")
     ]
-    return zlib.crc32(b"".join(path.read_bytes() for path in [Path(__file__), *sorted(sources)]))
+    sources += [Path(__file__), package / "options.py"]
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(sources)))

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from es_kw.errors import StoredFormatError
-from es_kw.keywords.options import Options
+from es_kw.options import Options
 
 META_KEY = "es_kw"
 FORMAT = 1

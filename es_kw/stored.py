@@ -15,8 +15,8 @@ from collections.abc import Sequence
 import msgspec
 
 from es_kw.errors import StoredFormatError
-from es_kw.keywords.options import REVISION
 from es_kw.keywords.types import Keyword
+from es_kw.options import REVISION
 
 PREFIX = "eskw1:"
 MAX_BYTES = 32766  # Lucene rejects a longer term or doc value.

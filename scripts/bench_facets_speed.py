@@ -33,7 +33,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tables import print_markdown
 
 import es_kw
-from es_kw.faceting.query import FieldGroup, text_query
+from es_kw.index.query import FieldGroup, text_query
 from es_kw.index.transport import Client
 
 PAPER_QUERIES = ["algorithm", "network", "query", "agent", "graph", "memory", "search", "protocol"]

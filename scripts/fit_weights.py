@@ -12,10 +12,10 @@ from ranker import HIDDEN, Example, Floats, TrainingSet, fit
 from es_kw.keywords import blend, network
 from es_kw.keywords.candidates import find_candidates
 from es_kw.keywords.extractor import Extractor, read_text
-from es_kw.keywords.options import Options
 from es_kw.keywords.signals import SIGNAL_NAMES, measure
 from es_kw.keywords.spelling import compound_nouns
-from es_kw.keywords.types import as_document
+from es_kw.keywords.types import Keyword, as_document
+from es_kw.options import Options
 from es_kw.text.analysis import TextAnalysis
 from es_kw.text.hashing import text_of
 
@@ -58,31 +58,27 @@ class Corpus:
     def weights(self) -> Floats:
         return np.stack([self._english(), self._european(), self._japanese()])
 
-    def held_out_labels(
+    def held_out(
         self, name: str, top: int = 10, ignored: Sequence[str] = (), also_without: str = ""
-    ) -> list[list[str]]:
-        """Blend's labels for each document, by weights that were fitted without it."""
+    ) -> list[list[Keyword]]:
+        """Blend's keywords for each document, by weights that were fitted without it."""
         columns = [SIGNAL_NAMES.index(signal) for signal in ignored]
         documents = [as_document(document) for document in self.documents[name]]
-        labels: list[list[str]] = [[] for _ in documents]
+        results: list[list[Keyword]] = [[] for _ in documents]
         for members, model in self._held_out_models(name, columns, also_without):
             extractor = Extractor(Options(top=top), np.stack([model] * 3))
-            for at, found in zip(
-                members, extractor.run([documents[m] for m in members]), strict=True
-            ):
-                labels[at] = [keyword.label for keyword in found.keywords]
-        return labels
+            results[members] = [found.keywords for found in extractor.run(documents[members])]
+        return results
 
     def _held_out_models(
         self, name: str, ignored: list[int], also_without: str
-    ) -> Iterator[tuple[range, Floats]]:
-        size = len(self.documents[name])
+    ) -> Iterator[tuple[slice, Floats]]:
         if name in ENGLISH_SETS:
-            yield range(size), self._english((name, also_without), ignored)
+            yield slice(None), self._english((name, also_without), ignored)
         else:
             fit_model = self._japanese if name == JAPANESE_SET else self._european
             for fold in range(FOLDS):
-                yield range(fold, size, FOLDS), fit_model(fold, ignored)
+                yield slice(fold, None, FOLDS), fit_model(fold, ignored)
 
     def _english(self, without: Sequence[str] = (), ignored: Sequence[int] = ()) -> Floats:
         return fit(self._english_sets(without), DECAY, HIDDEN, ignored)

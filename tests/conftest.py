@@ -13,7 +13,8 @@ from hypothesis import HealthCheck, settings
 
 from es_kw.cli.main import main
 from es_kw.demo.server import LocalOpenSearch
-from es_kw.index.transport import connect, path_of
+from es_kw.index.connect import connect
+from es_kw.index.transport import path_of
 from tests.proxy import closed_port
 
 OWN_URL = os.environ.get("ES_KW_TEST_URL")

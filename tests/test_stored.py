@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import es_kw
 from es_kw.errors import StoredFormatError
 from es_kw.index.state import Cursor
-from es_kw.keywords.options import Options
 from es_kw.keywords.types import Keyword
+from es_kw.options import Options
 from es_kw.settings import META_KEY, Settings, recorded_settings
 from es_kw.stored import MAX_BYTES, pack, unpack
 
@@ -30,7 +30,9 @@ def test_the_packed_field_reads_back_as_written(keywords, content_hash):
 
 
 def test_keywords_that_do_not_fit_a_term_are_dropped_from_both_fields():
-    keys, packed = pack([Keyword(Random(n).randbytes(30).hex(), "Label", 0.5, 1) for n in range(1000)], "hash")
+    keys, packed = pack(
+        [Keyword(Random(n).randbytes(30).hex(), "Label", 0.5, 1) for n in range(1000)], "hash"
+    )
     assert MAX_BYTES * 0.85 < len(packed.encode()) <= MAX_BYTES
     assert unpack(packed).keys == keys
 

@@ -22,7 +22,7 @@ def connection_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(command)
     def with_client(*args: Any, **options: Any) -> Any:
-        from es_kw.index.transport import connect
+        from es_kw.index.connect import connect
 
         client = connect(**{name: options.pop(name) for name in _HELP})
         return command(*args, client=client, **options)

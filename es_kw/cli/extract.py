@@ -11,10 +11,11 @@ import msgspec
 
 from es_kw.cli.extraction_options import extraction_options
 from es_kw.cli.files import STDIN, name_of, read_lines
-from es_kw.cli.output import format_option, print_json, print_table, printable
+from es_kw.cli.output import format_option, print_json, print_table
 from es_kw.errors import EsKwError, TooLargeError
-from es_kw.keywords.options import LANGUAGES, METHODS, Options
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Keyword, as_document
+from es_kw.options import LANGUAGES, METHODS, Options
+from es_kw.terminal import printable
 
 
 def _text_encoding(_: click.Context, __: click.Parameter, name: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from es_kw.cli.files import read_lines
-from es_kw.keywords.options import LANGUAGES, MAX_TOP
+from es_kw.options import LANGUAGES, MAX_TOP
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

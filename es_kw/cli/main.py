@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from es_kw.cli.output import printable
 from es_kw.errors import EsKwError
+from es_kw.terminal import printable
 
 COMMANDS = ("demo", "extract", "reindex", "watch", "facets", "status", "remove", "serve")
 

@@ -1,13 +1,11 @@
 """Results on standard output: JSON for a program, a table for a person."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import click
 import msgspec
 
-# Control characters and direction overrides in a document must not steer the terminal.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from es_kw.terminal import printable
 
 format_option = click.option(
     "--format",
@@ -17,11 +15,6 @@ format_option = click.option(
     show_default=True,
     help="A table for a person, or JSON for a program.",
 )
-
-
-def printable(text: str, *, keep_lines: bool = False) -> str:
-    lines = text.split("\n") if keep_lines else [text]
-    return "\n".join(_UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line) for line in lines)
 
 
 def print_json(value: object) -> None:

@@ -7,8 +7,9 @@ import click
 import es_kw
 from es_kw.cli import runs
 from es_kw.cli.connection import connection_options
-from es_kw.cli.output import format_option, printable
+from es_kw.cli.output import format_option
 from es_kw.errors import UsageError
+from es_kw.terminal import printable
 
 
 @click.command()

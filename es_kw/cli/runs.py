@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from es_kw.cli.extraction_options import extraction_options
-from es_kw.cli.output import print_json, print_table, printable
-from es_kw.keywords.options import METHODS
+from es_kw.cli.output import print_json, print_table
+from es_kw.options import METHODS
 from es_kw.settings import STORED_KEYWORDS
+from es_kw.terminal import printable
 
 if TYPE_CHECKING:
     from es_kw.connector.report import Report

@@ -6,8 +6,9 @@ import click
 
 from es_kw.cli.connection import connection_options
 from es_kw.cli.facets import block_options
-from es_kw.cli.output import format_option, print_json, printable
+from es_kw.cli.output import format_option, print_json
 from es_kw.service.config import DEFAULT_HOST, DEFAULT_PORT, DEFAULT_TIMEOUT_S, Config
+from es_kw.terminal import printable
 
 if TYPE_CHECKING:
     from es_kw.index.transport import Client
@@ -76,7 +77,8 @@ def serve(
 
 def _check_indices(client: "Client", config: Config) -> None:
     """Stop at a wrong name or password. A cluster that is still starting is no reason to."""
-    from es_kw.index.transport import ClusterError, path_of
+    from es_kw.index.failures import ClusterError
+    from es_kw.index.transport import path_of
 
     try:
         for index in config.indices:

@@ -7,10 +7,11 @@ import msgspec
 
 import es_kw
 from es_kw.cli.connection import connection_options
-from es_kw.cli.output import format_option, print_json, print_table, printable
+from es_kw.cli.output import format_option, print_json, print_table
 from es_kw.cli.runs import SHOWN_FAILURES, target_option
 from es_kw.errors import EsKwError
 from es_kw.settings import Settings
+from es_kw.terminal import printable
 
 _COLUMNS = ("index", "documents", "enriched", "empty", "pending", "failed")
 

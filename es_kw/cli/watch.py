@@ -11,8 +11,9 @@ import click
 
 import es_kw
 from es_kw.cli.connection import connection_options
-from es_kw.cli.output import format_option, printable
+from es_kw.cli.output import format_option
 from es_kw.cli.runs import asking, enrich_options, print_report
+from es_kw.terminal import printable
 
 
 @click.command()

@@ -9,12 +9,13 @@ from es_kw.connector.recipe import Content, Recipe, Source
 from es_kw.connector.wishes import Wishes, latest_settings
 from es_kw.errors import EsKwError, UsageError
 from es_kw.index.cluster import Cluster
+from es_kw.index.failures import ClusterError
 from es_kw.index.fields import Definition
 from es_kw.index.indices import Index, describe
 from es_kw.index.mapping import component_template, has_our_fields
 from es_kw.index.reader import PAGE_BYTES
 from es_kw.index.source import parse, splice
-from es_kw.index.transport import AnyClient, ClusterError, as_client, path_of
+from es_kw.index.transport import AnyClient, as_client, path_of
 from es_kw.settings import Settings, recorded_settings
 
 BATCH = 500  # As helpers.bulk sends them.

@@ -9,13 +9,13 @@ from es_kw.connector.recipe import Recipe
 from es_kw.connector.sweep import Sweeper
 from es_kw.connector.wishes import Wishes, command_for, latest_settings, text_fields
 from es_kw.errors import EsKwError, UsageError
+from es_kw.index.failures import ClusterError
 from es_kw.index.fields import source_paths
 from es_kw.index.indices import Index
 from es_kw.index.mapping import check_mapping, check_values, has_our_fields, record
 from es_kw.index.reader import Span, count
 from es_kw.index.shards import all_primaries, refresh
 from es_kw.index.state import key_of
-from es_kw.index.transport import ClusterError
 from es_kw.index.versioning import detect_versioning
 from es_kw.settings import Settings, recorded_settings
 

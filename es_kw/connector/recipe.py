@@ -9,8 +9,8 @@ import msgspec
 from es_kw.errors import StoredFormatError
 from es_kw.index.fields import Definition, field_values, source_paths
 from es_kw.index.mapping import MAX_KEY_CHARS
-from es_kw.keywords.options import REVISION
 from es_kw.keywords.types import Document, Extraction
+from es_kw.options import REVISION
 from es_kw.settings import Settings
 from es_kw.stored import meta_field, pack, unpack
 

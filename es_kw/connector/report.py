@@ -8,7 +8,7 @@ import msgspec
 
 from es_kw.errors import EsKwError, UsageError
 from es_kw.index.cluster import StoppedError
-from es_kw.index.transport import UnreachableError
+from es_kw.index.failures import UnreachableError
 
 
 class Failure(msgspec.Struct, frozen=True):

@@ -9,10 +9,10 @@ import msgspec
 from msgspec.structs import replace
 
 from es_kw.errors import UsageError
-from es_kw.faceting.query import FieldGroup, text_query
 from es_kw.index.fields import mapped_fields, source_paths
 from es_kw.index.indices import Index
-from es_kw.keywords.options import Options
+from es_kw.index.query import FieldGroup, text_query
+from es_kw.options import Options
 from es_kw.settings import DEFAULT_TARGET, Settings, recorded_settings
 from es_kw.stored import meta_field
 

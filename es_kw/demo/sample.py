@@ -9,7 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from es_kw.index.transport import Client, ClusterError, path_of
+from es_kw.index.failures import ClusterError
+from es_kw.index.transport import Client, path_of
 
 MIN_WORDS = 30
 # Not the library proper, or not prose.

@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from es_kw.demo.install import installed_opensearch
 from es_kw.errors import EsKwError
-from es_kw.index.transport import connect
+from es_kw.index.connect import connect
 
 # Trades peak speed for a quick start; a benchmark should pass only a heap size.
 QUICK_START = (

@@ -4,8 +4,8 @@ import math
 import re
 from functools import lru_cache
 
-from es_kw.faceting.query import JAPANESE
 from es_kw.faceting.wording import latin_lexicon
+from es_kw.index.query import JAPANESE
 from es_kw.text.lexicon import lexicon_for
 from es_kw.text.words import DATE_IF_CAPITALISED, SUFFIX, TRAIT_NAMES
 

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from es_kw.connector.wishes import Wishes
 from es_kw.errors import EsKwError
 from es_kw.faceting.choice import Background
-from es_kw.faceting.query import FieldGroup
 from es_kw.index.fields import Definition, mapped_fields, source_paths
 from es_kw.index.indices import Index
 from es_kw.index.mapping import has_our_fields
+from es_kw.index.query import FieldGroup
 from es_kw.index.transport import Client, path_of
 from es_kw.settings import Settings, recorded_settings
 

@@ -10,11 +10,11 @@ import numpy as np
 from es_kw.errors import TooLargeError, UsageError
 from es_kw.faceting.choice import Context, choose
 from es_kw.faceting.options import MAX_HITS, FacetOptions
-from es_kw.faceting.query import Query, check_query, text_of
 from es_kw.faceting.ranking import rank
 from es_kw.faceting.result import Bucket, Facets
 from es_kw.faceting.sample import Floats, Sample
-from es_kw.keywords.options import Options
+from es_kw.index.query import Query, check_query, text_of
+from es_kw.options import Options
 from es_kw.settings import DEFAULT_TARGET
 from es_kw.stored import Stored, meta_field, unpack
 

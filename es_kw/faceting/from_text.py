@@ -7,8 +7,8 @@ from es_kw.faceting.catalog import Layout
 from es_kw.faceting.from_hits import Hit
 from es_kw.faceting.options import fold
 from es_kw.faceting.sample import commonest
-from es_kw.keywords.options import REVISION
 from es_kw.keywords.types import Keyword
+from es_kw.options import REVISION
 from es_kw.stored import Stored
 
 

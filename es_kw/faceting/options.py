@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from es_kw.errors import TooLargeError, UsageError
+from es_kw.index.query import MAX_QUERY_CHARS
 
 METHODS = ("extanp", "anp", "tf", "df", "tfidf")
 SIMILARITIES = ("cosine", "dice", "jaccard")
@@ -14,8 +15,6 @@ DEFAULT_SIZE = 10
 MAX_HITS = 500
 MAX_SIZE = 200
 MAX_SELECTED = 50
-MAX_QUERY_CHARS = 1000
-MAX_QUERY_WORDS = 100  # Each is a clause for each field.
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -36,7 +36,7 @@ def principal_eigenvector(matrix: Supermatrix, start: Floats) -> Floats:
 
 @kernel
 def _extend(matrix: Supermatrix, basis: Array, hessenberg: Array, done: int) -> int:
-    """Fill the Krylov basis, or stop where the matrix leads nowhere new. Return the steps in all."""
+    """Fill the Krylov basis, or stop where the matrix leads nowhere new. Return its size."""
     for size in range(done + 1, len(basis)):
         vector = basis[size - 1]
         for _ in range(POWER):

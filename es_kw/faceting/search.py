@@ -18,7 +18,8 @@ from es_kw.faceting.options import (
     check_count,
     strings,
 )
-from es_kw.faceting.query import (
+from es_kw.faceting.result import Bucket, Facets
+from es_kw.index.query import (
     Dsl,
     Query,
     check_query,
@@ -27,7 +28,6 @@ from es_kw.faceting.query import (
     text_of,
     text_query,
 )
-from es_kw.faceting.result import Bucket, Facets
 from es_kw.index.transport import AnyClient, Client, as_client, path_of
 from es_kw.settings import DEFAULT_TARGET
 from es_kw.stored import meta_field

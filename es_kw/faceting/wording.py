@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from es_kw.faceting.options import fold
-from es_kw.faceting.query import JAPANESE
+from es_kw.index.query import JAPANESE
 from es_kw.text.lexicon import Lexicon, lexicon_for
 
 _WORD = re.compile(rf"{JAPANESE.pattern}|(?:(?!{JAPANESE.pattern})[^\W_])+[+#]*")

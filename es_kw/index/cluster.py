@@ -7,7 +7,8 @@ from threading import Event
 from typing import Any, TypeVar
 
 from es_kw.errors import EsKwError
-from es_kw.index.transport import Body, Client, ClusterError
+from es_kw.index.failures import ClusterError
+from es_kw.index.transport import Body, Client
 
 Answer = TypeVar("Answer")
 

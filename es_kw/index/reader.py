@@ -7,9 +7,10 @@ import msgspec
 
 from es_kw.errors import EsKwError
 from es_kw.index.cluster import Cluster
+from es_kw.index.failures import ClusterError
 from es_kw.index.indices import Index
 from es_kw.index.source import as_strict_json
-from es_kw.index.transport import ClusterError, path_of
+from es_kw.index.transport import path_of
 
 PAGE_BYTES = 4_000_000
 FIRST_PAGE = 8  # Until it is known how large the documents are.

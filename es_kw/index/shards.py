@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 from es_kw.errors import EsKwError
 from es_kw.index.cluster import Cluster
+from es_kw.index.failures import ClusterError
 from es_kw.index.indices import Index
-from es_kw.index.transport import ClusterError, path_of
+from es_kw.index.transport import path_of
 
 # Forbidden to this user, or absent from a serverless cluster.
 _WITHHELD = (400, 401, 403, 404, 405, 410)

@@ -11,7 +11,8 @@ from typing import Any
 import msgspec
 
 from es_kw.index.cluster import Cluster
-from es_kw.index.transport import Body, ClusterError, path_of
+from es_kw.index.failures import ClusterError
+from es_kw.index.transport import Body, path_of
 
 STATE_INDEX = "es-kw-state"
 MAX_FAILURES = 1000  # Named per shard. With more than these, a retry reads the shard again.

@@ -7,9 +7,9 @@ import msgspec
 
 from es_kw.errors import EsKwError
 from es_kw.index.cluster import Cluster, is_transient
+from es_kw.index.failures import ClusterError
 from es_kw.index.reader import Hit
 from es_kw.index.source import splice
-from es_kw.index.transport import ClusterError
 
 # An update is the normal write. The other two send the whole source again, byte for byte:
 # "exact" as the next version, "external" as the same version.

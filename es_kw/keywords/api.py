@@ -5,8 +5,8 @@ from typing import Any
 
 from es_kw.errors import UsageError
 from es_kw.keywords.extractor import extractor_for
-from es_kw.keywords.options import Options
 from es_kw.keywords.types import Keyword, as_document, checked_document
+from es_kw.options import Options
 
 
 def extract(

@@ -3,8 +3,8 @@
 import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled
-from es_kw.keywords.options import LANGUAGES
 from es_kw.keywords.phrases import OCCURRENCE, Phrases, group, note
+from es_kw.options import LANGUAGES
 from es_kw.text import tokens as tok
 from es_kw.text.hashing import EMPTY, extend
 from es_kw.text.words import ARTICLE, CONTENT, INFIX, LETTER, LINK, SUFFIX

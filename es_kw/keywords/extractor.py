@@ -12,9 +12,9 @@ import numpy as np
 from es_kw.jit import Array
 from es_kw.keywords import blend
 from es_kw.keywords.network import fitted_weights
-from es_kw.keywords.options import LANGUAGES, METHODS, Options
 from es_kw.keywords.spelling import Chosen, compound_nouns
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Extraction, Keyword
+from es_kw.options import LANGUAGES, METHODS, Options
 from es_kw.text.analysis import TextAnalysis
 from es_kw.text.hashing import SLOT, table_of, text_of
 from es_kw.text.markup import visible_text

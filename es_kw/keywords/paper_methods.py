@@ -7,10 +7,10 @@ import numpy as np
 from es_kw.jit import Array, kernel
 from es_kw.keywords.chi_square import chi_square_scores, keygraph_scores
 from es_kw.keywords.clusters import find_clusters
-from es_kw.keywords.options import METHODS
 from es_kw.keywords.phrases import best
 from es_kw.keywords.spelling import Chosen, add_keywords, no_keywords
 from es_kw.keywords.terms import find_terms, term_counts
+from es_kw.options import METHODS
 from es_kw.text.hashing import look_up
 from es_kw.text.tokens import Batch
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from es_kw.errors import EsKwError
-from es_kw.index.transport import Body, Client, ClusterError
+from es_kw.index.failures import ClusterError
+from es_kw.index.transport import Body, Client
 
 
 class UnavailableError(EsKwError):

@@ -6,11 +6,11 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 
-from es_kw.cli.output import printable
 from es_kw.errors import EsKwError, TooLargeError, UsageError
-from es_kw.index.transport import ClusterError
+from es_kw.index.failures import ClusterError
 from es_kw.service.client import UnavailableError
 from es_kw.service.guard import refusal
+from es_kw.terminal import printable
 
 log = logging.getLogger("es_kw.service")
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from es_kw.faceting.catalog import Layout, catalog_for
 from es_kw.faceting.from_hits import Hit
-from es_kw.faceting.query import FieldGroup, text_of, text_query
 from es_kw.faceting.search import FacetSearch, is_partial
 from es_kw.index.fields import field_values
+from es_kw.index.query import FieldGroup, text_of, text_query
 from es_kw.service.config import PAGE_HITS
 from es_kw.text.markup import visible_text
 

@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from es_kw.faceting import options as limits
 from es_kw.faceting.result import Facets
-from es_kw.keywords.options import LANGUAGES, MAX_TOP, METHODS
+from es_kw.index.query import MAX_QUERY_CHARS
+from es_kw.options import LANGUAGES, MAX_TOP, METHODS
 from es_kw.service.config import MAX_DOCUMENTS, MAX_PAGE
 from es_kw.service.hits import ShownHit
 
@@ -20,7 +21,7 @@ def _one_of(choices: tuple[str, ...]) -> Any:
 class FacetParams(BaseModel):
     q: str = Field(
         "",
-        max_length=limits.MAX_QUERY_CHARS,
+        max_length=MAX_QUERY_CHARS,
         description="Plain text, never query syntax. Empty matches everything.",
     )
     select: list[str] = Field(

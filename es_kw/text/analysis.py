@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from es_kw.jit import Array
-from es_kw.keywords.options import LANGUAGES, Options
+from es_kw.options import LANGUAGES, Options
 from es_kw.text import tokens as tok
 from es_kw.text.characters import classes_of
 from es_kw.text.hashing import code_points

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.jit import Array, allocating, kernel
-from es_kw.keywords.options import LANGUAGES
+from es_kw.options import LANGUAGES
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
 from es_kw.text.hashing import ABSENT, EMPTY, extend, look_up, phrase_table

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.jit import Array
-from es_kw.keywords.options import LANGUAGES
+from es_kw.options import LANGUAGES
 from es_kw.text.words import TRAIT_NAMES
 
 ENGLISH, JAPANESE, GERMAN = (LANGUAGES.index(code) for code in ("en", "ja", "de"))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from es_kw.jit import Array, compiled, kernel
-from es_kw.keywords.options import Options
+from es_kw.options import Options
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
 from es_kw.text import words

@@ -6,7 +6,8 @@ import time
 from contextlib import contextmanager
 
 import es_kw
-from es_kw.index.transport import ClusterError, path_of
+from es_kw.index.failures import ClusterError
+from es_kw.index.transport import path_of
 from tests.proxy import Reply
 
 SUBJECTS = ["heat pump", "solar panel", "wind turbine", "gas boiler", "steam engine", "coal mine"]

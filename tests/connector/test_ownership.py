@@ -3,10 +3,9 @@
 import pytest
 
 import es_kw
-from es_kw import stored
+from es_kw import options, stored
 from es_kw.errors import EsKwError
-from es_kw.keywords import options
-from es_kw.keywords.options import REVISION
+from es_kw.options import REVISION
 from tests.connector.shelf import article, without_ours
 
 KEYWORD = {"type": "keyword"}

@@ -7,7 +7,7 @@ from es_kw.errors import StoredFormatError, TooLargeError, UsageError
 from es_kw.faceting.choice import Background, Context
 from es_kw.faceting.from_hits import stored_keywords, summarise
 from es_kw.faceting.options import FacetOptions
-from es_kw.faceting.query import text_of
+from es_kw.index.query import text_of
 from tests.faceting.oracle import as_hit
 
 

@@ -14,8 +14,8 @@ import es_kw
 from es_kw.errors import TooLargeError, UsageError
 from es_kw.keywords import network
 from es_kw.keywords.extractor import Extractor, extractor_for
-from es_kw.keywords.options import METHODS, REVISION, Options
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document
+from es_kw.options import METHODS, REVISION, Options
 from es_kw.text import analysis
 from es_kw.text.markup import visible_text
 from tests.texts import ARTICLE, BY_LANGUAGE, keys

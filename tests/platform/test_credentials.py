@@ -20,7 +20,9 @@ from opensearchpy import OpenSearch, Urllib3AWSV4SignerAuth
 
 from es_kw.cli.connection import connection_options
 from es_kw.errors import UsageError
-from es_kw.index.transport import ClusterError, UnreachableError, as_client, connect
+from es_kw.index.connect import connect
+from es_kw.index.failures import ClusterError, UnreachableError
+from es_kw.index.transport import as_client
 from tests.proxy import Proxy, Reply, closed_port
 
 SECRET = "s3cret/pass@1"

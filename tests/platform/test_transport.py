@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 from opensearchpy import OpenSearch, RequestsHttpConnection
 
 from es_kw.errors import UsageError
-from es_kw.index.transport import ClusterError, UnreachableError, as_client, connect, path_of
+from es_kw.index.connect import connect
+from es_kw.index.failures import ClusterError, UnreachableError
+from es_kw.index.transport import as_client, path_of
 from tests.proxy import DROP, Proxy, Reply, closed_port
 
 KINDS = {

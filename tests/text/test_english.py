@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import es_kw
-from es_kw.keywords.options import METHODS
+from es_kw.options import METHODS
 from tests.texts import ARTICLE, keys, labels
 
 

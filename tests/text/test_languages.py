@@ -3,8 +3,8 @@ import pytest
 from nltk.stem import PorterStemmer, SnowballStemmer
 
 from es_kw.keywords.extractor import extractor_for
-from es_kw.keywords.options import Options
 from es_kw.keywords.types import Document
+from es_kw.options import Options
 from es_kw.text.lexicon import DATA, lexicon_for, read_strings
 from tests.texts import BY_LANGUAGE
 

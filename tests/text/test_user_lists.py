@@ -7,7 +7,7 @@ import sudachidict_core
 
 import es_kw
 from es_kw.errors import UsageError
-from es_kw.keywords.options import Options
+from es_kw.options import Options
 from tests.texts import ARTICLE, keys
 
 

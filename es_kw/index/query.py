@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from es_kw.errors import TooLargeError, UsageError
-from es_kw.faceting.options import MAX_QUERY_CHARS, MAX_QUERY_WORDS
 
 Dsl = dict[str, Any]
 Query = str | Mapping[str, Any]
+
+MAX_QUERY_CHARS = 1000
+MAX_QUERY_WORDS = 100  # Each is a clause for each field.
 
 # Kana, kanji and their repeat marks; half-width kana too.
 JAPANESE = re.compile(r"[々〆ぁ-ゟァ-ヺー-ヿ㐀-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+")
