@@ -15,6 +15,7 @@ from es_kw.jit import Array, allocating, kernel
 from es_kw.text.hashing import SLOT, code_points, hash_span, slot_count, slot_of
 
 TELLING_KEYS = 10  # A hit's later keys add work and no accuracy.
+FRAGMENT = 0.5  # The share of a word's uses that one phrase must have to stand for it.
 _COSINE = SIMILARITIES.index("cosine")
 _SPACE, _END = map(ord, " \0")
 
@@ -22,13 +23,15 @@ _SPACE, _END = map(ord, " \0")
 def subject_fit(sample: Sample, terms: Ints) -> tuple[Floats, Floats]:
     """Each term's F1 against each hit's subject, and the number of hits that mention each term."""
     codes = code_points("\0".join([*sample.keys, ""]))
-    return _fit(codes, sample.hit, sample.term, len(sample.keys), sample.hits, terms)
+    entries = sample.hit, sample.term, sample.tf
+    return _fit(codes, entries, len(sample.keys), sample.hits, terms)
 
 
 @kernel
 def _fit(
-    codes: Array, hit: Array, term: Array, keys: int, hits: int, terms: Array
+    codes: Array, entries: tuple[Array, ...], keys: int, hits: int, terms: Array
 ) -> tuple[Array, Array]:
+    hit, term, _ = entries
     words, offsets, distinct = _words(codes, keys)
     has_word, has_key = np.zeros((distinct, hits), np.bool_), np.zeros((keys, hits), np.bool_)
     place = 0
@@ -40,6 +43,7 @@ def _fit(
                 has_word[words[at], hit[entry]] = True
     alike = _likeness(has_word)
     subject_sizes = alike.sum(axis=1)
+    is_fragment = _fragments(entries, has_key, words, offsets)
     fit, mentioned = np.zeros((len(terms), hits)), np.zeros(len(terms))
     for row, key in enumerate(terms):
         first, last = words[offsets[key]], words[offsets[key + 1] - 1]
@@ -50,7 +54,31 @@ def _fit(
                     fit[row, other] += alike[one, other]
         for other in range(hits):
             fit[row, other] *= 2 / (mentioned[row] + subject_sizes[other])
+        if is_fragment[key]:
+            fit[row] = 0
     return fit, mentioned
+
+
+@allocating
+def _fragments(entries: tuple[Array, ...], has_key: Array, words: Array, offsets: Array) -> Array:
+    """Marks the single words that their hits mostly use in one phrase, as "palm" in "palm oil"."""
+    hit, term, tf = entries
+    keys = len(has_key)
+    key_of = np.full(len(words), -1)
+    for key in range(keys):
+        if offsets[key + 1] - offsets[key] == 1:
+            key_of[words[offsets[key]]] = key
+    uses = np.zeros(len(words))  # Of each word of each key, in the hits that hold that word alone.
+    for entry in range(len(hit)):
+        for at in range(offsets[term[entry]], offsets[term[entry] + 1]):
+            if key_of[words[at]] >= 0 and has_key[key_of[words[at]], hit[entry]]:
+                uses[at] += tf[entry]
+    is_fragment = np.zeros(keys, np.bool_)
+    for at, word in enumerate(words):
+        key = key_of[word]
+        if key >= 0 and at != offsets[key] and uses[at] >= FRAGMENT * uses[offsets[key]]:
+            is_fragment[key] = True
+    return is_fragment
 
 
 @allocating

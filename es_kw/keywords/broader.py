@@ -15,9 +15,7 @@ from es_kw.text.words import CONTENT
 
 LEADING = 10
 _RARE_ZIPF, _GENERIC_ZIPF = 35, 56
-_NOUN = np.dtype(
-    [("hash", np.uint64), ("worth", np.float64), ("row", np.int64), ("phrase_count", np.int64)]
-)
+_NOUN = np.dtype([("hash", np.uint64), ("worth", np.float64), ("row", np.int64)])
 
 
 @allocating
@@ -51,14 +49,13 @@ def with_broader_words(
 
 @allocating
 def _nouns_of(rows: Array, scores: Array, table: Array, tokens: Array, words: Array) -> Array:
-    """The nouns of these phrases that the text also uses outside them, and a last, empty entry."""
+    """The nouns of these phrases that occur more than once, and a last, empty entry."""
     nouns, size = np.zeros(LEADING * LONGEST_CANDIDATE + 1, _NOUN), 0
     for at in range(len(rows)):
         phrase = table[rows[at]]
         for place in range(phrase["start"], phrase["start"] + phrase["length"]):
             word = words[tokens[place]["word"]]
             if phrase["length"] > 1 and _stands_alone(tokens[place], word):
-                nouns[size]["phrase_count"] = phrase["count"]
                 nouns[size]["hash"] = extend(EMPTY, word["singular"])
                 nouns[size]["worth"] = scores[at] * (_GENERIC_ZIPF - max(word["zipf"], _RARE_ZIPF))
                 size += 1
@@ -67,8 +64,7 @@ def _nouns_of(rows: Array, scores: Array, table: Array, tokens: Array, words: Ar
         if table[row]["length"] == 1 and table[row]["count"] > 1:
             worth = 0.0
             for at in range(size):
-                is_it = nouns[at]["hash"] == table[row]["hash"]
-                if is_it and table[row]["count"] > nouns[at]["phrase_count"]:
+                if nouns[at]["hash"] == table[row]["hash"]:
                     worth += nouns[at]["worth"]
             if worth > 0:
                 found[distinct]["row"] = row

@@ -104,15 +104,12 @@ def _completes(outer: Record, inner: Record, tokens: Array, words: Array) -> boo
     is_surname = (
         outer["length"] == 2 and words[tokens[inner["start"]]["word"]]["form"] == family["form"]
     )
-    is_person = (given["proper"] or not given["senses"]) and given["place"] + given[
-        "adjective"
-    ] + family["place"] < 50
-    is_latin_name = first["flags"] & last["flags"] & NAMELIKE and not (
-        first["flags"] | last["flags"]
-    ) & (MORPHEME | ALL_CAPITALS)
-    return bool(
-        is_surname and is_person and is_latin_name and (family["proper"] or not family["senses"])
-    )
+    is_given = given["proper"] or not given["senses"]
+    is_name = is_given and (family["proper"] or not family["senses"])
+    is_person = given["place"] + given["adjective"] + family["place"] < 50
+    are_capitalised = first["flags"] & last["flags"] & NAMELIKE
+    are_plain_words = not (first["flags"] | last["flags"]) & (MORPHEME | ALL_CAPITALS)
+    return bool(is_surname and is_name and is_person and are_capitalised and are_plain_words)
 
 
 @compiled

@@ -57,6 +57,16 @@ def test_only_one_of_two_near_duplicates_is_offered(twins):
     assert len(offered(twins)) == 1
 
 
+def test_a_word_gives_way_to_the_phrase_that_it_mostly_stands_in():
+    def keys(*held):
+        hits = [as_hit(one) for one in (*held, *[["gearbox"]] * 4)]
+        return {bucket.key for bucket in facets_from_hits(hits).buckets} - {"gearbox"}
+
+    soft, durum = ({f"{kind} wheat": 3, "wheat": 3} for kind in ("soft", "durum"))
+    assert keys(*[soft] * 4, {"wheat": 3}) == {"soft wheat"}
+    assert keys(soft, soft, durum, durum, {"wheat": 3}) == {"wheat"}
+
+
 def test_generic_words_and_dates_are_not_offered():
     dull = ["information", "new", "people", "last year", "monday", "自分", "昨年"]
     telling = ["information retrieval", "new york", "who", "jurassic period", "温泉", "c++", "c#"]
