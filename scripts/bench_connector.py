@@ -4,7 +4,8 @@
 
 Every contender runs in a fresh process, on a fresh copy of the same index, in turn within each
 round; a first round warms the server and is not counted. "Working" is the time after a contender
-has loaded and tried its libraries. "Process" is from start to exit. Both end with a refresh.
+has loaded and tried its libraries. "Process" is from start to exit, and for es-kw it times the
+command. Both end with a refresh.
 """
 
 import argparse
@@ -20,6 +21,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from tables import print_markdown
+
 Document = dict[str, Any]
 Work = Callable[[], int]  # Returns how many documents it wrote.
 
@@ -28,6 +31,7 @@ TOP = 20
 WARM_UP = "The heat pump is new. Engineers tested the heat pump."
 CORPORA = {"Reuters": ["corpus-en-reuters"], "papers": ["en-krapivin", "en-semeval2010-train"]}
 ES_KW = [sys.executable, "-m", "es_kw"]
+FIELDS = ["--field", "text", "--title-field", "title"]
 
 
 def scan_and_update(url: str, keywords_of: Callable[[str], list[str]]) -> Work:
@@ -118,8 +122,11 @@ def race(url: str, documents: list[Document], rounds: int) -> dict[str, dict[str
             results[name].append(timed([sys.executable, __file__, "--contend", name, url]))
             assert results[name][-1]["written"] == len(documents)
             if name == "es-kw":
-                again = timed([*ES_KW, "reindex", INDEX, "--url", url, "--format", "json"])
-                assert again["written"] == 0
+                load(url, documents)
+                command = [*ES_KW, "reindex", INDEX, *FIELDS, "--url", url, "--format", "json"]
+                first, again = timed(command), timed(command)
+                assert (first["written"], again["written"]) == (len(documents), 0)
+                results[name][-1]["process"] = first["process"]
                 results["es-kw again"].append(again | {"working": again["seconds"]})
     return {
         name: {
@@ -131,17 +138,16 @@ def race(url: str, documents: list[Document], rounds: int) -> dict[str, dict[str
 
 
 def print_race(corpus: str, documents: int, times: dict[str, dict[str, float]]) -> None:
-    print(f"\n| {corpus}, {documents:,} documents | Working | Process |\n|---|---|---|")
+    def ratios(over: str, under: str, form: str) -> list[str]:
+        return [form.format(times[over][span] / times[under][span]) for span in times[over]]
 
-    def row(label: str, cell: Callable[[str], str]) -> None:
-        print(f"| {label} | {cell('working')} | {cell('process')} |", flush=True)
-
-    ours = times["es-kw"]
-    for name, own in times.items():
-        row(f"{name}, seconds", lambda span, own=own: f"{own[span]:.2f}")
-    row("es-kw's speed to yake-rust's", lambda s: f"{times['yake-rust'][s] / ours[s]:.1f}×")
-    row("es-kw's speed to extracting nothing", lambda s: f"{times['nothing'][s] / ours[s]:.0%}")
-    row("Rerun's time to the first run's", lambda s: f"{times['es-kw again'][s] / ours[s]:.1%}")
+    rows = {
+        f"{name}, seconds": [*map("{:.2f}".format, own.values())] for name, own in times.items()
+    }
+    rows["es-kw's speed to yake-rust's"] = ratios("yake-rust", "es-kw", "{:.1f}×")
+    rows["es-kw's speed to extracting nothing"] = ratios("nothing", "es-kw", "{:.0%}")
+    rows["Rerun's time to the first run's"] = ratios("es-kw again", "es-kw", "{:.1%}")
+    print_markdown([f"{corpus}, {documents:,} documents", "Working", "Process"], rows)
 
 
 @contextmanager
@@ -192,7 +198,7 @@ def peak_megabytes(url: str, documents: list[Document], size: int) -> float:
     import psutil
 
     load(url, islice(cycle(documents), size))
-    command, peak = [*ES_KW, "reindex", INDEX, "--url", url], 0
+    command, peak = [*ES_KW, "reindex", INDEX, *FIELDS, "--url", url], 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):

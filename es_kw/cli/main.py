@@ -1,5 +1,7 @@
 """The command group, and the one place where errors become exit statuses."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -33,3 +35,7 @@ class Commands(click.Group):
 @click.version_option(package_name="es-kw")
 def main() -> None:
     """Keywords and keyword facets for Elasticsearch and OpenSearch."""
+    # Numba's imports make very many objects that never die. Searching them for cycles, while
+    # loading and again at exit, would take a third of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
