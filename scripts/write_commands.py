@@ -11,7 +11,7 @@ MARK = "<!-- From here on, written by scripts/write_commands.py. -->\n"
 
 
 def reference() -> str:
-    root = click.Context(main, info_name="es-kw", terminal_width=100)
+    root = click.Context(main, info_name="es-kw", terminal_width=100, **main.context_settings)
     sections = []
     for name in COMMANDS:
         command = main.get_command(root, name)

@@ -14,6 +14,7 @@ _TAG = f"(?i:{'|'.join(f'{_BLOCKS} {_INLINE}'.split())})"
 # "a < b", "List<T>" and a ticker such as "<BR>" are not HTML. Nor is a text that quotes some XML.
 _HTML = re.compile(rf"<(?:/{_TAG}>|(?:br|hr|p|li) ?/?>|!--|(?i:!doctype html)|{_TAG} [\w-]+=)")
 _XML = re.compile(r"\s*<[^<>]+>.*</[\w:-]+>\s*", re.DOTALL)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # As in a terminal's log.
 _ENTITY = re.compile(r"&#?\w{2,32};")
 # Soft hyphens, zero-width marks and variation selectors.
 _INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
@@ -25,6 +26,8 @@ _PARAGRAPH = "\u2029"
 
 def visible_text(value: str) -> str:
     """The text of plain text or HTML, in NFKC. A blank line stands for the edge of a block."""
+    if "\x1b" in value:
+        value = _COLOUR_CODE.sub("", value)
     if "<" in value and (_HTML.search(value) or _XML.fullmatch(value)):
         value = _html_text(_NOT_TEXT.sub(" ", value))
     elif "&" in value:

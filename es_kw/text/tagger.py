@@ -7,6 +7,7 @@ import numpy as np
 from es_kw.jit import Array, Record, compiled, kernel
 from es_kw.text import tokens as tok
 from es_kw.text import words as kinds
+from es_kw.text.hashing import EMPTY, SLOT, Hash, extend
 from es_kw.text.names import read_names
 
 # Neighbours beyond the kinds of word.
@@ -62,6 +63,7 @@ _VERB_BEFORE = _odds(
 )
 _VERB_IF_NAMELIKE = 0.01
 _TECHNICAL_ZIPF = 36
+_COMPOUNDS_REMEMBERED = 1024
 _NOUN_ANYWAY = 0.5  # Percent. The tables are not complete.
 
 
@@ -86,6 +88,7 @@ def _verb_odds(form: int, before: _Before, after: int) -> float:
 
 @kernel
 def tag(documents: Array, tokens: Array, words: Array) -> None:
+    compounds = np.zeros(_COMPOUNDS_REMEMBERED, SLOT)
     for document in documents:
         first, end = document["first_token"], document["end_token"]
         read_names(tokens[first : end + 1], words, document["language"] == tok.GERMAN)
@@ -105,7 +108,9 @@ def tag(documents: Array, tokens: Array, words: Array) -> None:
             else:
                 after = _as_next(following, words[following["word"]])
                 before = _tag_word(token, words[token["word"]], before, after, is_english)
-        if document["language"] == tok.GERMAN:
+        if document["language"] == tok.ENGLISH:
+            _keep_repeated_compounds(tokens, first, end, words, compounds)
+        elif document["language"] == tok.GERMAN:
             _keep_capitalised_nouns(tokens[first:end])
 
 
@@ -168,6 +173,42 @@ def _tag_morpheme(token: Record, word: Record, before: int) -> None:
         token["nominal"], token["noun"] = word["noun"] + word["adjective"], word["noun"]
         if word["proper"]:
             token["flags"] |= tok.NAMELIKE
+
+
+@compiled
+def _keep_repeated_compounds(
+    tokens: Array, first: int, end: int, words: Array, compounds: Array
+) -> None:
+    """In a text about a heat pump, "heat pumps need power" does not say that heat pumps a need."""
+    for at in range(first + 1, end):
+        if tokens[at]["noun"] >= 75 and _follows_nominal(tokens, at):
+            pair = _pair(tokens, at, words)
+            slot = compounds[pair % np.uint64(_COMPOUNDS_REMEMBERED)]
+            slot["hash"], slot["value"] = pair, first
+    for at in range(first + 1, end - 1):
+        token, following = tokens[at], tokens[at + 1]
+        if token["nominal"] >= 50 or token["kind"] != kinds.CONTENT:
+            continue
+        word, next_word = words[token["word"]], words[following["word"]]
+        may_be_verb = following["kind"] == kinds.CONTENT and next_word["finite"]
+        is_joined = following["gap"] == tok.JOINED and _follows_nominal(tokens, at)
+        if word["plural"] and may_be_verb and is_joined and not next_word["plural"]:
+            pair = _pair(tokens, at, words)
+            slot = compounds[pair % np.uint64(_COMPOUNDS_REMEMBERED)]
+            if slot["hash"] == pair and slot["value"] == first:
+                token["nominal"] = token["noun"] = 90
+                following["nominal"] = following["noun"] = 10
+
+
+@compiled
+def _follows_nominal(tokens: Array, at: int) -> bool:
+    return bool(tokens[at]["gap"] == tok.JOINED and tokens[at - 1]["nominal"] >= 50)
+
+
+@compiled
+def _pair(tokens: Array, at: int, words: Array) -> Hash:
+    modifier, head = words[tokens[at - 1]["word"]], words[tokens[at]["word"]]
+    return extend(extend(EMPTY, modifier["form"]), head["singular"])
 
 
 @compiled

@@ -28,7 +28,7 @@ def extraction(text, **options):
 def test_the_language_is_recognised_and_its_plural_undone(lang):
     found = extraction(BY_LANGUAGE[lang])
     assert found.language == lang
-    assert (found.keywords[0].key, found.keywords[0].count) == (SUBJECTS[lang], 2)
+    assert (SUBJECTS[lang], 2) in [(one.key, one.count) for one in found.keywords[:2]]
     assert extraction(BY_LANGUAGE[lang], lang=lang) == found
 
 

@@ -32,6 +32,7 @@ def test_plain_text_loses_nothing(text):
         ("<b>one</b>\n\ntwo", "one\n\ntwo"),
         ("<p>one\n  two</p>", "one two"),
         ("<ruby>東京<rt>とうきょう</rt></ruby><br>", "東京"),
+        ("\x1b[1;32mdisk\x1b[0m full", "disk full"),
         ("Acme™ glue", "Acme  glue"),
         ("half \ud83d a pair", "half   a pair"),
     ],
