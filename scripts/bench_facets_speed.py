@@ -14,8 +14,8 @@ from http.client import HTTPConnection
 from itertools import cycle, islice
 from statistics import median
 from urllib.parse import quote, urlsplit
-from urllib.request import urlopen
 
+import psutil
 from datasets import read
 from facets_setup import (
     HITS,
@@ -29,7 +29,6 @@ from facets_setup import (
     settle,
     significant_text,
 )
-from prometheus_client.parser import text_string_to_metric_families
 from tables import print_markdown
 
 import es_kw
@@ -116,21 +115,19 @@ def under_load(url: str, requests: Sequence[Request], seconds: float) -> tuple[f
 
 
 @contextmanager
-def service(url: str, index: str) -> Iterator[str]:
+def service(url: str, index: str) -> Iterator[tuple[str, psutil.Process]]:
     arguments = ["serve", index, "--url", url, "--port", "0", "--format", "json"]
     with subprocess.Popen(
         [sys.executable, "-m", "es_kw", *arguments], stdout=subprocess.PIPE
     ) as process:
         try:
-            yield json.loads(process.stdout.readline())["url"]
+            yield json.loads(process.stdout.readline())["url"], psutil.Process(process.pid)
         finally:
             process.terminate()
 
 
-def resident_mb(service_url: str) -> float:
-    with urlopen(f"{service_url}/metrics") as answer:
-        families = {one.name: one for one in text_string_to_metric_families(answer.read().decode())}
-    return families["process_resident_memory_bytes"].samples[0].value / 1e6
+def resident_mb(process: psutil.Process) -> float:
+    return sum(one.memory_info().rss for one in (process, *process.children())) / 1e6
 
 
 def race_service(
@@ -139,11 +136,11 @@ def race_service(
     ours = [("GET", f"/indices/{index}/facets?q={quote(query)}", None) for query in queries]
     bodies = [json.dumps(sampled(dsl(query), significant_text())).encode() for query in queries]
     theirs = [("POST", f"/{index}/_search", body) for body in bodies]
-    with service(url, index) as service_url:
+    with service(url, index) as (service_url, process):
         under_load(service_url, ours, seconds / 6)
-        before_mb = resident_mb(service_url)
+        before_mb = resident_mb(process)
         our_rate, our_errors = under_load(service_url, ours, seconds)
-        memory = f"{before_mb:.0f} MB, then {resident_mb(service_url):.0f} MB"
+        memory = f"{before_mb:.0f} MB, then {resident_mb(process):.0f} MB"
     under_load(url, theirs, seconds / 6)
     their_rate, their_errors = under_load(url, theirs, seconds)
     rates = [f"{our_rate:.0f}/s", f"{their_rate:.0f}/s", f"{our_rate / their_rate:.1f}×"]

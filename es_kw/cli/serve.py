@@ -1,5 +1,6 @@
 """es-kw serve"""
 
+import signal
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -7,7 +8,14 @@ import click
 from es_kw.cli.connection import connection_options
 from es_kw.cli.facets import block_options
 from es_kw.cli.output import format_option, print_json
-from es_kw.service.config import DEFAULT_HOST, DEFAULT_PORT, DEFAULT_TIMEOUT_S, Config
+from es_kw.cores import usable_cores
+from es_kw.service.config import (
+    DEFAULT_HOST,
+    DEFAULT_PORT,
+    DEFAULT_TIMEOUT_S,
+    MOST_DEFAULT_WORKERS,
+    Config,
+)
 from es_kw.terminal import printable
 
 if TYPE_CHECKING:
@@ -46,6 +54,13 @@ if TYPE_CHECKING:
     default=DEFAULT_TIMEOUT_S,
     help="Seconds to wait for the cluster before answering 503.",
 )
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    default=lambda: min(usable_cores(), MOST_DEFAULT_WORKERS),
+    show_default=f"one a core, up to {MOST_DEFAULT_WORKERS}",
+    help="Processes that answer requests.",
+)
 @format_option
 @connection_options
 def serve(
@@ -72,6 +87,7 @@ def serve(
             click.echo(f"Search page: {url}/  API: {url}/docs  Stop with Ctrl-C.")
 
     _check_indices(client, Config(**settings))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     run(client, on_ready=announce, block=[*block, *(block_file or ())], **settings)
 
 

@@ -13,6 +13,7 @@ from typing import Self
 
 from es_kw.connector.jobs import Outcome
 from es_kw.connector.task import Task, run_task
+from es_kw.cores import usable_cores
 from es_kw.errors import EsKwError, MissingExtraError, UsageError
 from es_kw.index.cluster import Cluster
 
@@ -40,7 +41,7 @@ class Workers:
             raise UsageError(f"rate must be a number of documents a second, not {rate!r}.")
         if scheduler and not cluster.client.portable:
             raise UsageError("This client cannot be sent to Dask workers. Use es_kw.connect().")
-        self.count = count or _cores()
+        self.count = count or usable_cores()
         self.rate = rate
         self._cluster = cluster
         self._scheduler = scheduler
@@ -147,11 +148,6 @@ class _CpuMeter:
             and each_s * self._left > 3 * WARM_UP_CPU_S
             and each_s * workers > SLOW_DOCUMENT_CPU_S
         )
-
-
-def _cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
 
 
 def _die_with(parent: int) -> None:

@@ -116,7 +116,7 @@ def healthz(request: Request) -> dict[str, str]:
 
 @router.get("/metrics", response_class=Response)
 async def metrics(request: Request) -> Response:
-    """Request counts, latencies and the process's memory, for Prometheus."""
+    """Request counts and latencies, for Prometheus."""
     return Response(generate_latest(request.app.state.registry), media_type=CONTENT_TYPE_LATEST)
 
 

@@ -10,10 +10,13 @@ from es_kw.errors import UsageError
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
 DEFAULT_TIMEOUT_S = 5.0
+MOST_DEFAULT_WORKERS = 4  # Each takes a few hundred megabytes.
 MAX_BODY_BYTES = 10_000_000
 MAX_DOCUMENTS = 1000
 MAX_PAGE = 100
 PAGE_HITS = 10
+# With this set before it is imported, prometheus_client adds up several processes.
+METRICS_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 
 _HOST_HEADER = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::\d+)?")
 
@@ -30,10 +33,13 @@ class Config:
     block: Sequence[str] = ()
     target: str | None = None
     timeout_s: float = DEFAULT_TIMEOUT_S  # For each request to the cluster.
+    workers: int = 1  # Processes.
 
     def __post_init__(self) -> None:
         if isinstance(self.indices, str) or not self.indices or not all(self.indices):
             raise UsageError("Name the indices or aliases to serve, as a list.")
+        if not isinstance(self.workers, int) or self.workers < 1:
+            raise UsageError(f"workers must be a whole number from 1, not {self.workers!r}.")
         if self.token is not None and not re.fullmatch(r"[!-~]+", self.token):
             raise UsageError("The token must be printable ASCII with no spaces, and not empty.")
         if not (self.on_loopback or self.token or self.public):

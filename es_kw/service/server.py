@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from es_kw.errors import EsKwError, MissingExtraError
+from es_kw.errors import EsKwError, MissingExtraError, UsageError
 from es_kw.faceting.from_hits import facets_from_hits
-from es_kw.index.transport import AnyClient
+from es_kw.index.transport import AnyClient, as_client
 from es_kw.keywords.types import Keyword
 from es_kw.service.config import Config
+from es_kw.service.processes import serve_in_processes
 from es_kw.settings import DEFAULT_TARGET
 from es_kw.stored import meta_field, pack
 from es_kw.text.lexicon import lexicon_for
@@ -33,15 +34,25 @@ def serve(
 ) -> None:
     """Serve until Ctrl-C. `settings` are the fields of `Config`; `on_ready` is given the URL."""
     config = Config(indices=indices, **settings)
-    server = http_server(client, config)
+    client = as_client(client)
+    if config.workers > 1 and not client.portable:
+        raise UsageError("This client cannot be sent to other processes. Use es_kw.connect().")
     with listen(config) as listener, suppress(KeyboardInterrupt):
-        if on_ready:
-            on_ready(url_of(listener))
-        server.run([listener])
+
+        def announce() -> None:
+            if on_ready:
+                on_ready(url_of(listener))
+
+        if config.workers > 1:
+            serve_in_processes(client, config, listener, announce)
+        else:
+            server = http_server(client, config)
+            announce()
+            server.run([listener])
 
 
 def http_server(client: AnyClient, config: Config) -> uvicorn.Server:
-    _warm_up()
+    warm_up()
     return uvicorn.Server(
         uvicorn.Config(
             create_app(client, config),
@@ -54,7 +65,7 @@ def http_server(client: AnyClient, config: Config) -> uvicorn.Server:
     )
 
 
-def _warm_up() -> None:
+def warm_up() -> None:
     """Load the word tables and compile the ranking now, and not while the first callers wait."""
     lexicon_for("ja")
     values = (pack([Keyword(key, key, 1, 1)], "")[1] for key in ("tide", "tide", "wind"))

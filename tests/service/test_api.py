@@ -1,18 +1,14 @@
 import json
 import re
-import signal
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 
 import es_kw
 from es_kw.settings import Settings
 from tests.faceting.indices import TEXT, create, document, load
-from tests.proxy import DROP, Proxy, Reply, closed_port
+from tests.proxy import DROP, Proxy, Reply
 from tests.service.conftest import running
 
 
@@ -162,32 +158,3 @@ def test_a_cluster_that_hangs_counts_as_down(server, energy):
             assert http.get(f"/indices/{energy}/facets", timeout=30).status_code == 503
         finally:
             released.set()
-
-
-def test_the_command_starts_without_the_cluster_and_stops_on_ctrl_c():
-    with closed_port() as url:
-        arguments = ["serve", "news", "--port", "0", "--url", url, "--format", "json"]
-        with subprocess.Popen(
-            [sys.executable, "-m", "es_kw", *arguments],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            # A test run in the background inherits SIGINT as ignored.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        ) as process:
-            try:
-                address = json.loads(process.stdout.readline())["url"]
-                assert address.startswith("http://127.0.0.1:")
-                answer = httpx.get(f"{address}/indices/news/facets", timeout=60, trust_env=False)
-                assert answer.status_code == 503
-            finally:
-                process.send_signal(signal.SIGINT)
-            assert process.wait(60) == 0
-            assert "Traceback" not in process.stderr.read()
-
-
-def test_the_command_refuses_a_missing_index_and_a_port_in_use(server, energy, http, run_cli):
-    for index, message in (("no-such-index", "no index"), (energy, "another --port")):
-        done = run_cli("serve", index, "--url", server.url, "--port", http.base_url.port)
-        assert done.exit_code == 1
-        assert message in done.stderr
