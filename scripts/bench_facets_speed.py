@@ -38,6 +38,7 @@ from es_kw.index.transport import Client
 PAPER_QUERIES = ["algorithm", "network", "query", "agent", "graph", "memory", "search", "protocol"]
 BROAD_QUERIES = ["said", "the", "of"]
 CLIENTS = 32
+WARM_UP = 3  # Untimed calls for each timed one.
 Call = Callable[[str], object]
 Request = tuple[str, str, bytes | None]  # Method, path and body.
 
@@ -47,14 +48,14 @@ def dsl(text: str) -> Json:
 
 
 def race(ours: Call, theirs: Call, queries: Sequence[str], calls: int) -> list[str]:
-    """Median times, after as many calls again to warm up the JVM."""
+    """Median times, once the JVM has compiled what both sides use."""
     times_ms: dict[Call, list[float]] = {ours: [], theirs: []}
-    for query in islice(cycle(queries), 2 * calls):
+    for query in islice(cycle(queries), (WARM_UP + 1) * calls):
         for call, times in times_ms.items():
             started = time.perf_counter()
             call(query)
             times.append(1000 * (time.perf_counter() - started))
-    our_ms, their_ms = (median(times[calls:]) for times in times_ms.values())
+    our_ms, their_ms = (median(times[-calls:]) for times in times_ms.values())
     return [f"{our_ms:.2f} ms", f"{their_ms:.2f} ms", f"{their_ms / our_ms:.1f}×"]
 
 

@@ -3,11 +3,15 @@
 import html
 import re
 import unicodedata
+from collections import defaultdict
 
 _BLOCKS = """address article aside blockquote br button caption dd details div dl dt figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol option p pre section summary table
     td th title tr ul"""
 _INLINE = "a b body code em font html i img mark script small span strong style sub sup u"
+_FORMATTING = "a b big code em font i nobr s small strike strong tt u"
+# Under their own names, the parser would copy each unclosed one into every later block.
+_RENAMED = {name: f"{name}-" for name in _FORMATTING.split()}
 _BLOCK_SELECTOR = ",".join(_BLOCKS.split())
 _HIDDEN_SELECTOR = "script,style,noscript,template,svg,iframe,rt,rp,[hidden]"
 _TAG = f"(?i:{'|'.join(f'{_BLOCKS} {_INLINE}'.split())})"
@@ -21,7 +25,11 @@ _INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-
 _NOT_TEXT = re.compile(r"[™℠\ud800-\udfff]")  # NFKC would glue ™ to its word as "TM".
 # NFKC is slow, so it is kept away from the common characters that it would leave alone.
 _UNCOMMON = re.compile(r"[^\0-\x7f·À-ıΑ-ω–—‘-”•←-∫∱-⋿、。「-】ぁ-ゖァ-ー一-鿿]+")
+# Normalising sorts a letter's marks in quadratic time, so an absurd pile is broken up.
+_PILE_OF_MARKS = re.compile(r"[\W\uff9e\uff9f]{64}")
+_TAG_START = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 _PARAGRAPH = "\u2029"
+MAX_NESTING = 128  # Of elements with one name.
 
 
 def visible_text(value: str) -> str:
@@ -43,13 +51,19 @@ def _nfkc(line: str) -> str:
 
 
 def _compatible(run: re.Match[str]) -> str:
-    return unicodedata.normalize("NFKC", _NOT_TEXT.sub(" ", _INVISIBLE.sub("", run[0])))
+    text = _NOT_TEXT.sub(" ", _INVISIBLE.sub("", run[0]))
+    return unicodedata.normalize("NFKC", _PILE_OF_MARKS.sub(_ended, text))
+
+
+def _ended(pile: re.Match[str]) -> str:
+    goes_on = unicodedata.combining(unicodedata.normalize("NFKD", pile[0][-1])[0])
+    return f"{pile[0]} " if goes_on else pile[0]
 
 
 def _html_text(markup: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
-    tree = LexborHTMLParser(markup)
+    tree = LexborHTMLParser(_flattened(markup))
     # Innermost first, since removing a node frees those inside it.
     for node in reversed(tree.css(_HIDDEN_SELECTOR)):
         node.decompose()
@@ -60,3 +74,16 @@ def _html_text(markup: str) -> str:
     if len(blocks) == 1:
         return blocks[0]  # Plain text with some inline tags keeps its lines.
     return "\n\n".join(" ".join(block.split()) for block in blocks if block.strip())
+
+
+def _flattened(markup: str) -> str:
+    """Past a depth, elements become siblings: the parser searches all the open ones at each tag."""
+    depths: dict[str, int] = defaultdict(int)
+
+    def within_depth(tag: re.Match[str]) -> str:
+        slash, name = tag[1], tag[2].lower()
+        name = _RENAMED.get(name, name)
+        depths[name] = depth = max(depths[name] + (-1 if slash else 1), 0)
+        return f"<{slash}{name}" if slash or depth <= MAX_NESTING else f"</{name}><{name}"
+
+    return _TAG_START.sub(within_depth, markup) if markup.count("<") > MAX_NESTING else markup

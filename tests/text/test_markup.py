@@ -3,8 +3,9 @@ import unicodedata
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
 
-from es_kw.text.markup import visible_text
+from es_kw.text.markup import MAX_NESTING, _flattened, visible_text
 from tests.texts import keys
 
 
@@ -50,3 +51,27 @@ def test_every_character_is_normalised_as_nfkc_would():
 @given(st.text("eAかｶハﾞﾟ\u3099\u0301\u0323½…\n가\u11a8"))
 def test_marks_compose_as_in_nfkc(text):
     assert visible_text(text) == unicodedata.normalize("NFKC", text)
+
+
+@pytest.mark.parametrize(
+    "opening", ["<div id={}>", "<ul id={}><li>", "<p><font size={}>", "<p><B id={}><i>"]
+)
+def test_unclosed_tags_lose_no_text_and_make_a_shallow_small_tree(opening):
+    page = "".join(f"{opening.format(n)}word{n}" for n in range(1000)) + "<a hidden>no</a>"
+    assert visible_text(page).split() == [f"word{n}" for n in range(1000)]
+    tree = LexborHTMLParser(_flattened(page))
+    assert len(tree.css("*")) < 5000
+    assert not tree.css_first(" > ".join("*" * 3 * MAX_NESTING))
+
+
+def test_a_long_page_is_read_as_its_parts_are():
+    part = """<p>one <b>t</b>wo<br><a hidden href=x>no</a><ul><li>three<li>four</ul>
+        <table><tr><td>five<td><ruby>六<rt>ろく</ruby></table><script>if (a<b) go()</script>
+        <svg><path/><text>no</text></svg>"""
+    assert visible_text(part * 300).split() == ["one", "two", "three", "four", "five", "六"] * 300
+
+
+@pytest.mark.parametrize("marks", ["\u0301\u0316", "\uff9e\u0301", "\u0301\u200b\u0316"])
+def test_a_pile_of_marks_is_broken_up(marks):
+    first, *piles, last = visible_text(f"pump {marks * 1000} valve").split()
+    assert (first, last, max(map(len, piles))) == ("pump", "valve", 64)
