@@ -13,7 +13,7 @@ from typing import Self
 
 from es_kw.connector.jobs import Outcome
 from es_kw.connector.task import Task, run_task
-from es_kw.cores import usable_cores
+from es_kw.cores import check_workers, usable_cores
 from es_kw.errors import EsKwError, MissingExtraError, UsageError
 from es_kw.index.cluster import Cluster
 
@@ -35,8 +35,8 @@ class Workers:
         scheduler: str | None = None,
         rate: float | None = None,
     ) -> None:
-        if count is not None and (not isinstance(count, int) or count < 1):
-            raise UsageError(f"workers must be a whole number from 1, not {count!r}.")
+        if count is not None:
+            check_workers(count)
         if rate is not None and not (isinstance(rate, int | float) and rate > 0):
             raise UsageError(f"rate must be a number of documents a second, not {rate!r}.")
         if scheduler and not cluster.client.portable:

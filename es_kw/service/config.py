@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
+from es_kw.cores import check_workers
 from es_kw.errors import UsageError
 
 DEFAULT_HOST = "127.0.0.1"
@@ -38,8 +39,7 @@ class Config:
     def __post_init__(self) -> None:
         if isinstance(self.indices, str) or not self.indices or not all(self.indices):
             raise UsageError("Name the indices or aliases to serve, as a list.")
-        if not isinstance(self.workers, int) or self.workers < 1:
-            raise UsageError(f"workers must be a whole number from 1, not {self.workers!r}.")
+        check_workers(self.workers)
         if self.token is not None and not re.fullmatch(r"[!-~]+", self.token):
             raise UsageError("The token must be printable ASCII with no spaces, and not empty.")
         if not (self.on_loopback or self.token or self.public):
