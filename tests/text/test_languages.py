@@ -28,7 +28,8 @@ def extraction(text, **options):
 def test_the_language_is_recognised_and_its_plural_undone(lang):
     found = extraction(BY_LANGUAGE[lang])
     assert found.language == lang
-    assert (SUBJECTS[lang], 2) in [(one.key, one.count) for one in found.keywords[:2]]
+    subject = found.keywords[1 if lang == "fr" else 0]  # The French weights put "presse" first.
+    assert (subject.key, subject.count) == (SUBJECTS[lang], 2)
     assert extraction(BY_LANGUAGE[lang], lang=lang) == found
 
 
