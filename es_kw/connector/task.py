@@ -1,6 +1,5 @@
 """One span, read, worked on and written back. A thread, a process or a Dask worker runs this."""
 
-import threading
 import time
 from functools import partial
 
@@ -20,8 +19,6 @@ from es_kw.settings import recorded_settings
 from es_kw.stored import meta_field
 
 MAX_BATCH = 1000
-# Threads that extract side by side finish together, and then all wait for the cluster together.
-_ONE_AT_A_TIME = threading.Lock()
 
 
 class Task(msgspec.Struct, frozen=True):
@@ -66,8 +63,7 @@ def _work_on(task: Task, hits: list[Hit], outcome: Outcome) -> None:
             page.append((hit, parse(hit.source)))
         except (ValueError, RecursionError) as error:
             outcome.fail(hit, f"Its _source cannot be read: {error}.")
-    with _ONE_AT_A_TIME:
-        changes = job.changes(page, outcome)
+    changes = job.changes(page, outcome)
     sources = {id(hit): source for hit, source in page}
     if safe := _harmless(job, changes, sources, outcome):
         _write(task, safe, outcome)

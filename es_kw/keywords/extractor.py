@@ -47,10 +47,12 @@ class Extractor:
         self._options = options
         self._weights = fitted_weights() if weights is None else weights
         self._analysis = TextAnalysis(options)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def run(self, documents: Sequence[Document]) -> list[Extraction]:
-        return list(self.stream(documents))
+        # Threads that took turns by batch would finish together, then all wait for I/O together.
+        with self._lock:
+            return list(self.stream(documents))
 
     def stream(self, documents: Iterable[Document]) -> Iterator[Extraction]:
         """Lazy, except that `tfidf` must first see every document."""
