@@ -38,7 +38,7 @@ def allocating(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """For a function that Python calls. Its machine code is cached on disk."""
     # Numba notices a change in the function's own file only, not in what the function calls.
-    function.__qualname__ += f"_{_source_checksum():08x}"
+    function.__qualname__ += f"_{_source_checksum(function.__module__.split('.')[1]):08x}"
     dispatcher = numba.njit(**_OPTIONS)(function)
     # With neither a writable install nor a writable home, each process compiles for itself.
     with suppress(RuntimeError):
@@ -47,10 +47,9 @@ def kernel(function: Function) -> Function:
 
 
 @cache
-def _source_checksum() -> int:
+def _source_checksum(layer: str) -> int:
+    """Covers the kernel's own package, and the text layer that every kernel builds on."""
     package = Path(__file__).parent
-    sources = [
-        path for part in ("text", "keywords", "faceting") for path in (package / part).glob("*.py")
-    ]
-    sources += [Path(__file__), package / "options.py"]
+    sources = {path for part in ("text", layer) for path in (package / part).glob("*.py")}
+    sources |= {Path(__file__), package / "options.py"}
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(sources)))

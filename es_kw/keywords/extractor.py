@@ -14,10 +14,10 @@ from es_kw.keywords import blend
 from es_kw.keywords.network import fitted_weights
 from es_kw.keywords.spelling import Chosen, compound_nouns
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Extraction, Keyword
+from es_kw.markup.reading import visible_text
 from es_kw.options import LANGUAGES, METHODS, Options
 from es_kw.text.analysis import TextAnalysis
 from es_kw.text.hashing import SLOT, table_of, text_of
-from es_kw.text.markup import visible_text
 from es_kw.text.tokens import Batch
 
 # Enough to spread the cost of a call, and little enough to stay in the processor's cache.

@@ -10,8 +10,8 @@ from es_kw.faceting.from_hits import Hit
 from es_kw.faceting.search import FacetSearch, is_partial
 from es_kw.index.fields import field_values
 from es_kw.index.query import FieldGroup, text_of, text_query
+from es_kw.markup.reading import visible_text
 from es_kw.service.config import PAGE_HITS
-from es_kw.text.markup import visible_text
 
 SNIPPET_CHARS = 200
 MAX_TITLE_CHARS = 500

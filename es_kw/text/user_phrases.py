@@ -3,13 +3,13 @@
 import numpy as np
 
 from es_kw.jit import Array, compiled, kernel
+from es_kw.markup.reading import visible_text
 from es_kw.options import Options
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
 from es_kw.text import words
 from es_kw.text.hashing import ABSENT, EMPTY, code_points, extend, hash_span, look_up, table_of
 from es_kw.text.lexicon import lexicon_for
-from es_kw.text.markup import visible_text
 from es_kw.text.vocabulary import Vocabulary
 
 _STOP = words.traits_row(kind=words.STOP)

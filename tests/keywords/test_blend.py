@@ -15,9 +15,9 @@ from es_kw.errors import TooLargeError, UsageError
 from es_kw.keywords import network
 from es_kw.keywords.extractor import Extractor, extractor_for
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document
+from es_kw.markup.reading import visible_text
 from es_kw.options import METHODS, REVISION, Options
 from es_kw.text import analysis
-from es_kw.text.markup import visible_text
 from tests.texts import ARTICLE, BY_LANGUAGE, keys
 
 

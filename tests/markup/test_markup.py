@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from es_kw.text.markup import MAX_NESTING, _flattened, visible_text
+from es_kw.markup.reading import MAX_NESTING, _flattened, visible_text
 from tests.texts import keys
 
 

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections import defaultdict
 
+from es_kw.markup.blocks import Block, Role
+
 _BLOCKS = """address article aside blockquote br button caption dd details div dl dt figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol option p pre section summary table
     td th title tr ul"""
@@ -30,6 +32,10 @@ _PILE_OF_MARKS = re.compile(r"[\W\uff9e\uff9f]{64}")
 _TAG_START = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 _PARAGRAPH = "\u2029"
 MAX_NESTING = 128  # Of elements with one name.
+
+
+def read_blocks(value: str) -> list[Block]:
+    return [Block(Role.PROSE, visible_text(value))]
 
 
 def visible_text(value: str) -> str:

@@ -1,0 +1,1 @@
+"""From a field's value to the blocks that a reader sees. One module a format."""
