@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 
+from es_kw.errors import UsageError
 from es_kw.markup.blocks import Block, Role
 
 _BLOCKS = """address article aside blockquote br button caption dd details div dl dt figcaption
@@ -34,21 +35,40 @@ _PARAGRAPH = "\u2029"
 MAX_NESTING = 128  # Of elements with one name.
 
 
-def read_blocks(value: str) -> list[Block]:
-    return [Block(Role.PROSE, visible_text(value))]
-
-
-def visible_text(value: str) -> str:
-    """The text of plain text or HTML, in NFKC. A blank line stands for the edge of a block."""
+def read_blocks(
+    value: str, markup: str = "auto", selector: str | None = None, *, normalise: bool = True
+) -> list[Block]:
+    """What a reader sees of a value. `normalise=False` keeps its characters as they are."""
     if "\x1b" in value:
         value = _COLOUR_CODE.sub("", value)
-    if "<" in value and (_HTML.search(value) or _XML.fullmatch(value)):
-        value = _html_text(_NOT_TEXT.sub(" ", value))
+    if markup == "html" or (
+        markup == "auto" and "<" in value and (_HTML.search(value) or _XML.fullmatch(value))
+    ):
+        value = _html_text(_NOT_TEXT.sub(" ", value), selector)
     elif "&" in value:
         value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
-    if value.isascii():
-        return value
-    return "\n".join([line if line.isascii() else _nfkc(line) for line in value.split("\n")])
+    if normalise and not value.isascii():
+        value = "\n".join([line if line.isascii() else _nfkc(line) for line in value.split("\n")])
+    return [Block(Role.PROSE, value)]
+
+
+def visible_text(
+    value: str, markup: str = "auto", selector: str | None = None, *, normalise: bool = True
+) -> str:
+    """The text of all the blocks, with a blank line between them."""
+    blocks = read_blocks(value, markup, selector, normalise=normalise)
+    return "\n\n".join([block.text for block in blocks])
+
+
+def check_selector(selector: str) -> None:
+    from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+    try:
+        LexborHTMLParser("").css(selector)
+    except (SelectolaxError, UnicodeError) as error:
+        raise UsageError(
+            f"{selector!r} is not a CSS selector. Give one such as 'main' or 'div.article'."
+        ) from error
 
 
 def _nfkc(line: str) -> str:
@@ -66,7 +86,7 @@ def _ended(pile: re.Match[str]) -> str:
     return f"{pile[0]} " if goes_on else pile[0]
 
 
-def _html_text(markup: str) -> str:
+def _html_text(markup: str, selector: str | None) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
     tree = LexborHTMLParser(_flattened(markup))
@@ -76,7 +96,8 @@ def _html_text(markup: str) -> str:
     for node in tree.css(_BLOCK_SELECTOR):
         node.insert_before(_PARAGRAPH)
         node.insert_after(_PARAGRAPH)
-    blocks = (tree.root.text() if tree.root else "").split(_PARAGRAPH)
+    roots = (selector and tree.css(selector)) or tree.css("html")
+    blocks = _PARAGRAPH.join(root.text() for root in roots).split(_PARAGRAPH)
     if len(blocks) == 1:
         return blocks[0]  # Plain text with some inline tags keeps its lines.
     return "\n\n".join(" ".join(block.split()) for block in blocks if block.strip())
