@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,6 +38,9 @@ def allocating(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """For a function that Python calls. Its machine code is cached on disk."""
+    if numba.config.DISABLE_JIT:
+        # Hashes overflow on purpose, and NumPy would warn of each.
+        return np.errstate(over="ignore")(function)
     # Numba notices a change in the function's own file only, not in what the function calls.
     function.__qualname__ += f"_{_source_checksum(function.__module__.split('.')[1]):08x}"
     dispatcher = numba.njit(**_OPTIONS)(function)
@@ -48,8 +52,10 @@ def kernel(function: Function) -> Function:
 
 @cache
 def _source_checksum(layer: str) -> int:
-    """Covers the kernel's own package, and the text layer that every kernel builds on."""
+    """Covers the kernel's own package, and the layers that every kernel builds on."""
     package = Path(__file__).parent
-    sources = {path for part in ("text", layer) for path in (package / part).glob("*.py")}
-    sources |= {Path(__file__), package / "options.py"}
+    sources = {
+        path for part in ("languages", "text", layer) for path in (package / part).glob("*.py")
+    }
+    sources |= {Path(__file__), package / "options.py", package / "markup" / "blocks.py"}
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(sources)))

@@ -1,4 +1,4 @@
-"""Build the word tables in es_kw/text/data. Their sources are credited in the NOTICE there."""
+"""Build the word tables in es_kw/languages/data. Their sources are credited in the NOTICE there."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,11 +10,12 @@ import stopwordsiso
 from english_words import EnglishWords
 from european_words import EuropeanWords
 from function_words import CLOSED_CLASSES
-from numpy.typing import NDArray
 from wordfreq import get_frequency_dict, top_n_list
 from wordnet import WordNet
 
-from es_kw.text import lexicon, words
+from es_kw.languages import lexicon, words
+from es_kw.languages.tables import DATA, pack_traits
+from es_kw.languages.tables import pack_strings as strings
 
 Rows = dict[str, list[int]]
 
@@ -28,10 +29,6 @@ SPECIAL_ROWS = {
     lexicon.STOP_ROW: words.traits_row(kind=words.STOP),
     lexicon.ENDING: words.traits_row(noun=100),
 }
-
-
-def strings(values: Iterable[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("\n".join(values).encode(), np.uint8)
 
 
 def zipfs(lang: str) -> dict[str, int]:
@@ -73,9 +70,9 @@ def save(lang: str, rows: Rows, singulars: dict[str, str], stop_words: Iterable[
     rows = dict(sorted((rows | SPECIAL_ROWS).items()))
     plurals = sorted(w for w, base in singulars.items() if base != w and w not in kinds)
     np.savez_compressed(
-        lexicon.DATA / f"{lang}.npz",
+        DATA / f"{lang}.npz",
         words=strings(rows),
-        traits=np.array(list(rows.values()), np.uint8).T.copy(),
+        **pack_traits(list(rows.values())),
         plurals=strings(plurals),
         singulars=strings(singulars[word] for word in plurals),
     )
@@ -107,7 +104,7 @@ def build_english(wordnet: WordNet) -> None:
     by_kind = sorted(english.compounds().items(), key=lambda entry: not entry[1])
     compounds = dict(sorted({with_singular_head(p): named for p, named in by_kind}.items()))
     np.savez_compressed(
-        lexicon.DATA / "compounds.npz", phrases=strings(compounds), is_name=list(compounds.values())
+        DATA / "compounds.npz", phrases=strings(compounds), is_name=list(compounds.values())
     )
 
 
@@ -133,8 +130,9 @@ def build_telltales() -> None:
     telltales = sorted(word for word in common if word.isalpha() and len(word) > 1)
     columns = [[table.get(word, 0) for word in telltales] for table in map(zipfs, languages)]
     np.savez_compressed(
-        lexicon.DATA / "telltales.npz",
+        DATA / "common_words.npz",
         languages=strings(languages),
+        scripts=strings(["Latin"] * len(languages)),
         words=strings(telltales),
         zipfs=np.array(columns, np.uint8),
     )

@@ -114,11 +114,11 @@ def _opening(paper: dict[str, Any]) -> dict[str, Any]:
 
 
 def _example(analysis: TextAnalysis, document: dict[str, Any], gold: Gold) -> Example:
-    text = read_text(as_document(document))
-    batch = analysis.analyse([text.visible], [text.title_length])
+    text = read_text(as_document(document), Options())
+    batch = analysis.analyse([text.blocks])
     place = batch.documents[0]
     tokens = batch.tokens[place["first_token"] : place["end_token"] + 1]
-    candidates = find_candidates(tokens, batch.words, place["language"])
+    candidates = find_candidates(tokens, batch.words)
     rows = blend.shortlist(candidates, tokens, blend.SHORTLIST)
     signals = measure(rows, candidates, tokens, batch.words, place["title_end"], compound_nouns())
     phrases = candidates.table[rows]

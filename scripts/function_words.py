@@ -1,6 +1,6 @@
 """Closed word classes. They are stop words, and they tell the tagger what stands next to them."""
 
-from es_kw.text import words
+from es_kw.languages import words
 
 _ENGLISH = {
     words.LINK: "of",

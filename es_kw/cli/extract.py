@@ -14,7 +14,8 @@ from es_kw.cli.files import STDIN, name_of, read_lines
 from es_kw.cli.output import format_option, print_json, print_table
 from es_kw.errors import EsKwError, TooLargeError
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Keyword, as_document
-from es_kw.options import LANGUAGES, METHODS, Options
+from es_kw.languages import LANGUAGES
+from es_kw.options import METHODS, Options
 from es_kw.terminal import printable
 
 
@@ -37,7 +38,7 @@ def _text_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
 def extract(
     files: tuple[Path, ...], jsonl: bool, encoding: str, output_format: str, **options: Any
 ) -> None:
-    """Print the keywords of each FILE, plain text or HTML, or of standard input.
+    """Print the keywords of each FILE, or of standard input.
 
     \b
     Examples:

@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 import click
 
 from es_kw.cli.files import read_lines
-from es_kw.options import LANGUAGES, MAX_TOP
+from es_kw.languages import LANGUAGES
+from es_kw.markup.blocks import MARKUPS
+from es_kw.options import MAX_TOP
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -40,6 +42,10 @@ def extraction_options(methods: Sequence[str], top: int) -> Callable[[Command], 
             help="One group a line: 'key, other, other' or 'other, other => key'.",
         ),
         click.option("--user-dictionary", type=_FILE, help="A compiled Sudachi user dictionary."),
+        click.option(
+            "--markup", type=click.Choice(MARKUPS), help="The text's format. [default: auto]"
+        ),
+        click.option("--selector", metavar="CSS", help="Read only these parts of an HTML page."),
     ]
 
     def decorate(command: Command) -> Command:

@@ -6,18 +6,19 @@ from typing import Any
 from es_kw.errors import UsageError
 from es_kw.keywords.extractor import extractor_for
 from es_kw.keywords.types import Keyword, as_document, checked_document
-from es_kw.options import Options
+from es_kw.options import options_from
 
 
 def extract(
     text: str, title: str = "", top: int = 10, method: str = "blend", **options: Any
 ) -> list[Keyword]:
-    """The keywords of one plain-text or HTML document, best first.
+    """The keywords of one document, best first.
 
-    `options` are `lang`, `stop_words`, `protected_phrases`, `synonyms` and `user_dictionary`.
+    `options` are `lang`, `markup`, `selector`, `stop_words`, `protected_phrases`, `synonyms` and
+    `user_dictionary`.
     """
     document = checked_document(title, text)
-    extractor = extractor_for(Options(top=top, method=method, **options))
+    extractor = extractor_for(options_from(top=top, method=method, **options))
     return extractor.run([document])[0].keywords
 
 
@@ -27,5 +28,7 @@ def extract_many(
     """The keywords of each text or `{"title", "text"}`, lazily and in order."""
     if isinstance(docs, str | Mapping):
         raise UsageError("extract_many takes a list of documents; for one, call extract.")
-    extractor = extractor_for(Options(top=top, method=method, **options))
+    if isinstance(docs, bytes) or not isinstance(docs, Iterable):
+        raise UsageError(f"extract_many takes a list of documents, not {type(docs).__name__}.")
+    extractor = extractor_for(options_from(top=top, method=method, **options))
     return (extraction.keywords for extraction in extractor.stream(map(as_document, docs)))

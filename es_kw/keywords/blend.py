@@ -33,12 +33,10 @@ def rank_candidates(
     for at in range(len(documents)):
         document = documents[at]
         tokens = all_tokens[document["first_token"] : document["end_token"] + 1]
-        candidates = find_candidates(tokens, words, document["language"])
+        candidates = find_candidates(tokens, words)
         rows = shortlist(candidates, tokens, max(SHORTLIST, 3 * top))
         signals = measure(rows, candidates, tokens, words, document["title_end"], compounds)
-        logits = log_odds(
-            signals, rows, candidates.table, tokens, weights, document["latin_language"]
-        )
+        logits = log_odds(signals, rows, candidates.table, tokens, weights, document)
         rows, scores = choose_distinct(rows, logits, candidates, tokens, words, spellings, top)
         rows, scores = with_broader_words(rows, scores, candidates.table, tokens, words, top)
         chosen = add_keywords(chosen, at, rows, scores, candidates, batch, compounds)

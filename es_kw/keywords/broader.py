@@ -9,9 +9,9 @@ import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.candidates import LONGEST_CANDIDATE
+from es_kw.languages.words import CONTENT
 from es_kw.text.hashing import EMPTY, extend
 from es_kw.text.tokens import NAMELIKE
-from es_kw.text.words import CONTENT
 
 LEADING = 10
 _RARE_ZIPF, _GENERIC_ZIPF = 35, 56

@@ -4,27 +4,19 @@ import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.phrases import OCCURRENCE, Phrases, group, note
-from es_kw.options import LANGUAGES
+from es_kw.languages.words import ARTICLE, CONTENT, INFIX, LETTER, LINK, SUFFIX
 from es_kw.text import tokens as tok
+from es_kw.text.grammar import GRAMMAR
 from es_kw.text.hashing import EMPTY, extend
-from es_kw.text.words import ARTICLE, CONTENT, INFIX, LETTER, LINK, SUFFIX
 
 LONGEST_CANDIDATE = 5
 _LEAST_PERCENT = 25  # Below even odds: the ranking can still reject what the tagger doubts.
 _LONGEST_RUN = 10  # A longer run of nouns is a list, and gives no long phrases.
-_AGREEING = tuple(LANGUAGES.index(code) for code in ("fr", "de", "es", "pt", "it"))
-
-
-@compiled
-def modifiers_agree(language: int) -> bool:
-    """Whether adjectives take the plural with their noun, so that a key must undo both."""
-    return language in _AGREEING
 
 
 @allocating
-def find_candidates(tokens: Array, words: Array, language: int) -> Phrases:
+def find_candidates(tokens: Array, words: Array) -> Phrases:
     found = np.empty(LONGEST_CANDIDATE * len(tokens), OCCURRENCE)
-    agree = modifiers_agree(language)
     size = run_end = longest = 0
     for start in range(len(tokens)):
         if not _is_nominal(tokens[start]) or tokens[start]["kind"] in (INFIX, SUFFIX):
@@ -38,6 +30,7 @@ def find_candidates(tokens: Array, words: Array, language: int) -> Phrases:
                 for at in range(start, run_end):
                     tokens[at]["flags"] |= tok.IN_LIST
         inside = as_key = EMPTY
+        agree = GRAMMAR[tokens[start]["language"]]["modifiers_agree"]
         for at in range(start, min(run_end, start + longest)):
             word = words[tokens[at]["word"]]
             as_key = extend(inside, word["singular"])

@@ -14,8 +14,10 @@ from es_kw.keywords import blend
 from es_kw.keywords.network import fitted_weights
 from es_kw.keywords.spelling import Chosen, compound_nouns
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Extraction, Keyword
-from es_kw.markup.reading import visible_text
-from es_kw.options import LANGUAGES, METHODS, Options
+from es_kw.languages import LANGUAGES
+from es_kw.markup.blocks import Block, Role
+from es_kw.markup.reading import read_blocks
+from es_kw.options import METHODS, Options
 from es_kw.text.analysis import TextAnalysis
 from es_kw.text.hashing import SLOT, table_of, text_of
 from es_kw.text.tokens import Batch
@@ -23,12 +25,12 @@ from es_kw.text.tokens import Batch
 # Enough to spread the cost of a call, and little enough to stay in the processor's cache.
 _BATCH_CHARS = 100_000
 _CHARS_PER_DOCUMENT = 200  # What a document costs beyond its text.
-_BREAK = "\n\n"
 
 
 class Text(NamedTuple):
-    visible: str
-    title_length: int
+    visible: list[Block]
+    blocks: list[Block]  # Those that give keywords.
+    length: int
     truncated: bool
 
 
@@ -56,7 +58,7 @@ class Extractor:
 
     def stream(self, documents: Iterable[Document]) -> Iterator[Extraction]:
         """Lazy, except that `tfidf` must first see every document."""
-        batches: Iterable[list[Text]] = _batches(documents)
+        batches: Iterable[list[Text]] = _batches(documents, self._options)
         collection = _NO_COLLECTION
         if self._options.method == "tfidf":
             batches = list(batches)
@@ -68,8 +70,7 @@ class Extractor:
             yield from _extractions(chosen, batch.documents["language"].tolist(), texts)
 
     def _analyse(self, texts: list[Text]) -> Batch:
-        visible, title_lengths, _ = zip(*texts, strict=True)
-        return self._analysis.analyse(visible, title_lengths)
+        return self._analysis.analyse([text.blocks for text in texts])
 
     def _rank(self, batch: Batch, collection: _Collection) -> Chosen:
         method, top = self._options.method, self._options.top
@@ -107,12 +108,12 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_cached_extractor.cache_clear)
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Text]]:
+def _batches(documents: Iterable[Document], options: Options) -> Iterator[list[Text]]:
     batch: list[Text] = []
     size = 0
     for document in documents:
-        batch.append(read_text(document))
-        size += len(batch[-1].visible) + _CHARS_PER_DOCUMENT
+        batch.append(read_text(document, options))
+        size += batch[-1].length + _CHARS_PER_DOCUMENT
         if size >= _BATCH_CHARS:
             yield batch
             batch, size = [], 0
@@ -120,18 +121,30 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Text]]:
         yield batch
 
 
-def read_text(document: Document) -> Text:
-    """The title and the values as one visible text, up to the size limit."""
-    parts = []
-    room = MAX_DOCUMENT_CHARS
-    for value in (document.title, *document.texts):
-        # Cut again after normalising, which can lengthen a text.
-        parts.append(visible_text(value[:room]))
-        room -= max(len(value), len(parts[-1]))
+def read_text(document: Document, options: Options) -> Text:
+    """The blocks of the title and the values, up to the size limit. Code is a last resort."""
+    blocks: list[Block] = []
+    room, length, has_code = MAX_DOCUMENT_CHARS, 0, False
+    for place, value in enumerate((document.title, *document.texts)):
+        if not value:
+            continue
+        is_title, left = place == 0, room
+        selector = None if is_title else options.selector
+        for block in read_blocks(value[:room], options.markup, selector):
+            has_code |= block.role is Role.CODE
+            # Cut again after normalising, which can lengthen a text.
+            if is_title or len(block.text) > left:
+                block = Block(Role.TITLE if is_title else block.role, block.text[: max(left, 0)])
+            blocks.append(block)
+            left -= len(block.text)
+        length += room - left
+        room = min(room - len(value), left)
         if room < 0:
             break
-    visible = _BREAK.join(parts)[: MAX_DOCUMENT_CHARS + len(_BREAK) * len(parts)]
-    return Text(visible, len(parts[0]), room < 0)
+    if has_code:
+        others = [one for one in blocks if one.role is not Role.CODE and one.text.strip()]
+        return Text(blocks, others or blocks, length, room < 0)
+    return Text(blocks, blocks, length, room < 0)
 
 
 def _extractions(chosen: Chosen, languages: list[int], texts: list[Text]) -> list[Extraction]:
@@ -144,6 +157,7 @@ def _extractions(chosen: Chosen, languages: list[int], texts: list[Text]) -> lis
             list(islice(keywords, size)),
             LANGUAGES[language] if language >= 0 else None,
             text.truncated,
+            text.visible,
         )
         for size, language, text in zip(chosen.per_document.tolist(), languages, texts, strict=True)
     ]

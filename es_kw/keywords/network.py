@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from es_kw.jit import Array, allocating, compiled
+from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.signals import SIGNAL_NAMES
 from es_kw.text import tokens as tok
+from es_kw.text.grammar import GRAMMAR
 
-# Its axes are model, input and hidden unit. After a row for each signal come the units' biases,
-# and their weights in the output.
+# Its axes are model (as in languages.MODELS), input and hidden unit. After a row for each signal
+# come the units' biases, and their weights in the output.
 WEIGHTS_FILE = Path(__file__).with_name("weights.npy")
-ENGLISH_MODEL, EUROPEAN_MODEL, JAPANESE_MODEL = range(3)
 SIGNAL_COUNT = len(SIGNAL_NAMES)
 BIAS_ROW, OUTPUT_ROW = SIGNAL_COUNT, SIGNAL_COUNT + 1
 UNITS = 32
@@ -26,15 +26,14 @@ def fitted_weights() -> Array:
 
 @allocating
 def log_odds(
-    signals: Array, rows: Array, table: Array, tokens: Array, weights: Array, latin_language: int
+    signals: Array, rows: Array, table: Array, tokens: Array, weights: Array, document: Record
 ) -> Array:
     """In a mixed text, each candidate is judged in the language of its sentence."""
-    latin_model = ENGLISH_MODEL if latin_language == tok.ENGLISH else EUROPEAN_MODEL
     inputs = signals.view(np.float32)
     logits, hidden = np.empty(len(rows)), np.empty(weights.shape[2], np.float32)
     for at in range(len(rows)):
-        is_japanese = tokens[table[rows[at]]["start"]]["flags"] & tok.IN_JAPANESE
-        model = weights[JAPANESE_MODEL if is_japanese else latin_model]
+        language = tok.sentence_language(tokens[table[rows[at]]["start"]], document)
+        model = weights[GRAMMAR[language]["model"]]
         logits[at] = forward(inputs[at * SIGNAL_COUNT :], model, hidden)
     return logits
 

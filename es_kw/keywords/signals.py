@@ -9,8 +9,8 @@ from es_kw.keywords.chi_square import chi_square, own_cluster, tally
 from es_kw.keywords.clusters import find_clusters
 from es_kw.keywords.phrases import Phrases, occurrences_of
 from es_kw.keywords.terms import Terms, find_terms
+from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
-from es_kw.text import words as kinds
 from es_kw.text.hashing import ABSENT, EMPTY, extend, look_up
 
 SIGNAL_GROUPS = {
@@ -274,7 +274,7 @@ def _add_shape(signal: Record, token: Record, word: Record, share: float) -> Non
     signal["katakana"] += share * word["katakana"]
     signal["hiragana"] += share * word["hiragana"]
     signal["latin"] += share * (
-        token["flags"] & (tok.IN_JAPANESE | tok.MORPHEME) == tok.IN_JAPANESE
+        token["flags"] & (tok.IN_SEGMENTED | tok.MORPHEME) == tok.IN_SEGMENTED
     )
     signal["unknown"] += share * (word["zipf"] == 0)
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled
-from es_kw.keywords.candidates import modifiers_agree
 from es_kw.keywords.phrases import Phrases, occurrences_of
+from es_kw.languages.tables import DATA, read_strings
 from es_kw.text import tokens as tok
+from es_kw.text.grammar import GRAMMAR
 from es_kw.text.hashing import ABSENT, EMPTY, extend, look_up, phrase_table
-from es_kw.text.lexicon import DATA, read_strings
 
 _NEWLINE, _SPACE = map(ord, "\n ")
 _SPELLINGS_COMPARED = 12
@@ -57,7 +57,6 @@ def add_keywords(
     """Append one document's phrases. `scores` goes with `rows`."""
     place = batch.documents[document]
     tokens = batch.tokens[place["first_token"] : place["end_token"] + 1]
-    agree = modifiers_agree(place["language"])
     text, length, kept = chosen.text, chosen.ends[0], chosen.ends[1]
     for at in range(len(rows)):
         phrase = phrases.table[rows[at]]
@@ -67,6 +66,7 @@ def add_keywords(
         if needed > len(text):
             text = _grown(text, length, 2 * needed)
         head = start + phrase["head"]
+        agree = GRAMMAR[tokens[start]["language"]]["modifiers_agree"]
         singular = (start if agree else head, head + 1)
         if _is_name(phrase, start, phrases.starts, tokens, batch.words, compounds):
             singular = (head, head)

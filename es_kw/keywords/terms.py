@@ -6,9 +6,9 @@ import numpy as np
 
 from es_kw.jit import Array, allocating
 from es_kw.keywords.phrases import OCCURRENCE, Phrases, best, group, note
+from es_kw.languages.words import CONTENT
 from es_kw.text.hashing import EMPTY, extend
 from es_kw.text.tokens import JOINED
-from es_kw.text.words import CONTENT
 
 LONGEST_TERM = 4
 LEAST_PHRASE_COUNT = 3

@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 import msgspec
 
 from es_kw.errors import TooLargeError, UsageError
+from es_kw.markup.blocks import Block
 
 # For the title and the text together; a long novel has about 3 million.
 MAX_DOCUMENT_CHARS = 12_000_000
+_TEXT_NAMES = ("text", "content", "contents", "body", "description", "abstract", "summary", "html")
+_LEAST_SPACES_OF_PROSE = 5  # More than a name or a date has.
 
 
 class Document(NamedTuple):
@@ -27,6 +30,11 @@ class Extraction(msgspec.Struct, frozen=True, gc=False):
     keywords: list[Keyword]  # Best first.
     language: str | None  # None for a language that es-kw cannot analyse.
     truncated: bool  # Only the first MAX_DOCUMENT_CHARS were read.
+    blocks: Sequence[Block] = ()  # All that a reader sees, with the code.
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(block.text for block in self.blocks)
 
 
 def as_document(doc: object) -> Document:
@@ -39,7 +47,26 @@ def as_document(doc: object) -> Document:
     if "text" not in doc and "title" not in doc:
         found = ", ".join(map(repr, list(doc)[:10])) or "nothing"
         raise UsageError(f"A document needs 'text' or 'title'; this one has {found}.")
+    if "text" not in doc and (others := _text_fields(doc)):
+        raise UsageError(
+            f"The document has no 'text', and its {', '.join(map(repr, others[:10]))} would not be "
+            "read. Rename the field to 'text', or add an empty 'text' to read the title alone."
+        )
     return checked_document(doc.get("title"), doc.get("text"))
+
+
+def _text_fields(doc: Mapping[Any, object]) -> list[object]:
+    """The fields besides the title that look like a document's text, by name or by their words."""
+    return [
+        name
+        for name, value in doc.items()
+        if name not in ("id", "title") and (str(name).lower() in _TEXT_NAMES or _is_prose(value))
+    ]
+
+
+def _is_prose(value: object) -> bool:
+    values = value if isinstance(value, list | tuple) else [value]
+    return any(isinstance(one, str) and one.count(" ") >= _LEAST_SPACES_OF_PROSE for one in values)
 
 
 def checked_document(title: object, text: object) -> Document:

@@ -1,29 +1,36 @@
 """Documents to one batch of tagged tokens."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from es_kw.jit import Array
-from es_kw.options import LANGUAGES, Options
+from es_kw.languages import LANGUAGES, PROFILES, words
+from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.profile import Analyzer, Segmenter
+from es_kw.markup.blocks import Block
+from es_kw.options import Options
+from es_kw.text import detection
 from es_kw.text import tokens as tok
-from es_kw.text.characters import classes_of
+from es_kw.text.characters import SCRIPT_TABLE, classes_of
 from es_kw.text.hashing import code_points
-from es_kw.text.language import choose_languages, language_by_script, telltales
-from es_kw.text.lexicon import lexicon_for
-from es_kw.text.scanner import PADDING, scan
+from es_kw.text.scanner import PADDING, assign_roles, scan
 from es_kw.text.tagger import tag
 from es_kw.text.user_phrases import UserPhrases
 from es_kw.text.vocabulary import Vocabulary
-from es_kw.text.words import Analyzer
-
-if TYPE_CHECKING:
-    from es_kw.text.japanese import Japanese
 
 _MOST_WORDS_REMEMBERED = 400_000
-_NO_MORPHEMES = np.empty(0, tok.MORPHEME_ROW)
+_NO_MORPHEMES = np.empty(0, words.MORPHEME)
+
+
+class _Layout(NamedTuple):
+    """Where things are in the text of a batch."""
+
+    documents: Array
+    blocks: Array
+    morphemes: Array
 
 
 class TextAnalysis:
@@ -32,52 +39,67 @@ class TextAnalysis:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._language = tok.UNDECIDED if options.lang == "auto" else LANGUAGES.index(options.lang)
+        self._segmenter_for = cache(self._load_segmenter)
         self._word_limit = 0
         self._forget_words()
-        if options.user_dictionary:
-            # A bad dictionary fails now, not at the first Japanese text.
-            self._analyzer_for(tok.JAPANESE)
+        for language, profile in enumerate(PROFILES if options.user_dictionary else ()):
+            if profile.segmentation and profile.segmentation.takes_user_dictionary:
+                # A bad dictionary fails now, not at the first text that needs it.
+                self._segmenter_for(language)
 
-    def analyse(self, texts: Sequence[str], title_lengths: Sequence[int]) -> tok.Batch:
-        """Each text is visible text, and starts with its title."""
+    def analyse(self, documents: Sequence[Sequence[Block]]) -> tok.Batch:
+        """Each document is its blocks, and those of its title come first."""
         if self._vocabulary.size > self._word_limit:
             self._forget_words()
+        texts = [PADDING.join([block.text for block in blocks]) for blocks in documents]
         joined = PADDING.join(["", *texts, ""])
         codes = code_points(joined)
         classes = classes_of(codes)
-        documents, morphemes = self._lay_out(texts, title_lengths, classes)
-        tokens = scan(codes, classes, documents, morphemes)
-        choose_languages(documents, tokens, *telltales())
+        rows, blocks, morphemes = self._lay_out(documents, texts, codes)
+        tokens = scan(codes, classes, rows, morphemes)
+        assign_roles(blocks, tokens)
+        detection.choose_languages(codes, SCRIPT_TABLE, rows, tokens, *detection.common_words())
         try:
-            self._vocabulary.intern(codes, documents, tokens)
+            self._vocabulary.intern(codes, rows, tokens)
         except BaseException:
             self._word_limit = 0  # An interrupt has left words without a description.
             raise
         if self._user_phrases:
-            self._user_phrases.merge(joined, codes, classes, documents, tokens)
-        tag(documents, tokens, self._vocabulary.words)
-        return tok.Batch(
-            codes, documents, tokens, self._vocabulary.words, self._vocabulary.spellings
-        )
+            self._user_phrases.merge(joined, codes, classes, rows, tokens)
+        tag(rows, tokens, self._vocabulary.words)
+        return tok.Batch(codes, rows, tokens, self._vocabulary.words, self._vocabulary.spellings)
 
     def _lay_out(
-        self, texts: Sequence[str], title_lengths: Sequence[int], classes: Array
-    ) -> tuple[Array, Array]:
-        """The documents' rows, and the morphemes of those that hold Japanese."""
+        self, documents: Sequence[Sequence[Block]], texts: list[str], codes: Array
+    ) -> _Layout:
         rows = []
+        places: list[int] = []
         cuts: list[Array] = []
         start = len(PADDING)
-        for text, title_length in zip(texts, title_lengths, strict=True):
-            end, language = start + len(text), self._language
-            if not text.isascii():
-                by_script, has_japanese = language_by_script(text, classes[start:end])
-                if has_japanese or language == tok.JAPANESE:
-                    cuts += self._japanese.cut(text, start)
-                if language == tok.UNDECIDED:
-                    language = by_script
-            rows.append((start, start + title_length, end, language, 0, 0, 0))
+        for blocks, text in zip(documents, texts, strict=True):
+            end, title_end, block_start = start + len(text), start, start
+            in_title = True
+            for role, block_text in blocks:
+                block_end = block_start + len(block_text)
+                if in_title := in_title and role == tok.TITLE:
+                    title_end = block_end
+                if role != tok.PROSE:
+                    places += block_start, block_end, role
+                block_start = block_end + len(PADDING)
+            is_ascii, reading = text.isascii(), detection.PLAIN_READING
+            if not is_ascii:
+                reading = detection.read_scripts(text, codes[start:end])
+            if self._language != tok.UNDECIDED:
+                reading = detection.given_language(self._language, reading)
+            if not is_ascii and reading.segmented_language != tok.UNSUPPORTED:
+                cuts += self._segmenter_for(reading.segmented_language).cut(text, start)
+            rows.append((start, title_end, end, is_ascii, *reading, 0, 0))
             start = end + len(PADDING)
-        return np.array(rows, tok.DOCUMENT), np.concatenate(cuts) if cuts else _NO_MORPHEMES
+        return _Layout(
+            np.array(rows, tok.DOCUMENT),
+            np.array(places, np.int64).view(tok.BLOCK),
+            np.concatenate(cuts) if cuts else _NO_MORPHEMES,
+        )
 
     def _forget_words(self) -> None:
         options = self._options
@@ -87,10 +109,11 @@ class TextAnalysis:
         self._word_limit = self._vocabulary.size + _MOST_WORDS_REMEMBERED
 
     def _analyzer_for(self, language: int) -> Analyzer:
-        return self._japanese if language == tok.JAPANESE else lexicon_for(LANGUAGES[language])
+        if PROFILES[language].segmentation:
+            return self._segmenter_for(language)
+        return lexicon_for(LANGUAGES[language])
 
-    @cached_property
-    def _japanese(self) -> "Japanese":
-        from es_kw.text.japanese import Japanese
-
-        return Japanese(self._options.user_dictionary)
+    def _load_segmenter(self, language: int) -> Segmenter:
+        segmentation = PROFILES[language].segmentation
+        assert segmentation is not None
+        return segmentation.load(self._options.user_dictionary)

@@ -1,31 +1,44 @@
-"""The class of each character, as the scanner and the choice of language need it."""
+"""The class and the script of each character."""
+
+import unicodedata
 
 import numpy as np
 
-from es_kw.jit import Array, kernel
+from es_kw.jit import Array, inlined, kernel
+from es_kw.languages import DEFAULT, PROFILES
+from es_kw.languages.scripts import GREEK
 
-# The first five make up words in the Latin script.
-LOWER, UPPER, DIGIT, ACCENT, GREEK = range(5)  # Greek letters occur in "χ2" and "α-helix".
-KANA, HAN, FOREIGN = range(5, 8)
-SPACE, NEWLINE, FULL_STOP, COMMA, BRACKET, QUOTE, SYMBOL = range(8, 15)
-CLASSES = 15
+# Each class is one bit, so that a set of classes takes one test.
+LOWER = 1 << 0  # Also the letters of a script that has no capitals.
+UPPER = 1 << 1
+DIGIT = 1 << 2
+ACCENT = 1 << 3  # Any combining mark.
+LETTER_SYMBOL = 1 << 4  # As in "χ2" and "α-helix".
+SIGN = 1 << 5  # Of a script that a segmenter cuts.
+NAME_SIGN = 1 << 6  # The same, where a middle dot joins the parts of a name.
+SPACE = 1 << 7
+NEWLINE = 1 << 8
+FULL_STOP = 1 << 9
+COMMA = 1 << 10
+BRACKET = 1 << 11
+QUOTE = 1 << 12
+SYMBOL = 1 << 13  # All else, with the letters of the scripts that no language here uses.
 
-_PLANES_IN_USE = 0x32400
-_RANGES = (
-    (0x02B0, 0x02FF, SYMBOL),
-    (0x0300, 0x036F, ACCENT),
-    (0x0370, 0x03FF, GREEK),
-    (0x3005, 0x3007, HAN),
-    (0x3041, 0x3096, KANA),
-    (0x309D, 0x309E, KANA),
-    (0x30A1, 0x30FA, KANA),
-    (0x30FC, 0x30FE, KANA),
-    (0x3400, 0x4DBF, HAN),
-    (0x4E00, 0x9FFF, HAN),
-    (0xF900, 0xFAFF, HAN),
-    (0x20000, _PLANES_IN_USE - 2, HAN),
-)
+LETTER = LOWER | UPPER
+STARTS_WORD = LETTER | DIGIT | LETTER_SYMBOL
+IN_WORD = STARTS_WORD | ACCENT
+SEGMENTED = SIGN | NAME_SIGN
+WHITE_SPACE = SPACE | NEWLINE
+
+# In compiled code, a script is its place here.
+SCRIPTS = tuple(dict.fromkeys(script for profile in PROFILES for script in profile.scripts))
+DEFAULT_SCRIPT = SCRIPTS.index(DEFAULT.scripts[0])
+UNKNOWN_SCRIPT, NO_SCRIPT = len(SCRIPTS), len(SCRIPTS) + 1  # For other letters; for the rest.
+
+_CODE_POINTS = 0x32400  # Unicode has no letters past this.
+_MODIFIER_LETTERS, _COMBINING_ACCENTS = slice(0x2B0, 0x300), slice(0x300, 0x370)
 _MARKS = {
+    DIGIT: "0123456789",
     SPACE: " \t\r\x0b\x1f\u1680",
     NEWLINE: "\n\x0c\x85\u2028\u2029",
     FULL_STOP: ".!?。",
@@ -35,31 +48,65 @@ _MARKS = {
 }
 
 
-def _class_table() -> Array:
-    characters = np.arange(_PLANES_IN_USE, dtype=np.uint32).view("U1")
-    table = np.where(np.strings.isalpha(characters), FOREIGN, SYMBOL).astype(np.uint8)
-    for first, last in ((0x41, 0x2AF), (0x1E00, 0x1EFF)):
-        latin, classes = characters[first : last + 1], table[first : last + 1]
-        classes[np.strings.isalpha(latin)] = LOWER
-        classes[np.strings.isupper(latin)] = UPPER
-    table[ord("0") : ord("9") + 1] = DIGIT
-    for first, last, kind in _RANGES:
-        table[first : last + 1] = kind
+def _tables() -> tuple[Array, Array]:
+    characters = np.arange(_CODE_POINTS, dtype=np.uint32).view("U1")
+    is_letter = np.strings.isalpha(characters)
+    classes = np.full(_CODE_POINTS, SYMBOL, np.uint16)
+    scripts = np.where(is_letter, np.uint8(UNKNOWN_SCRIPT), np.uint8(NO_SCRIPT))
+    scripts[_MODIFIER_LETTERS], classes[_COMBINING_ACCENTS] = NO_SCRIPT, ACCENT
+    for first, last in GREEK.ranges:
+        classes[first : last + 1] = LETTER_SYMBOL
+    segmented = {script for one in PROFILES if one.segmentation for script in one.scripts}
+    for number, script in enumerate(SCRIPTS):
+        for span in (slice(first, last + 1) for first, last in script.ranges):
+            if script in segmented:
+                classes[span] = NAME_SIGN if script.has_dotted_names else SIGN
+                scripts[span] = number
+            else:
+                classes[span] = list(map(_spaced_class, characters[span].tolist()))
+                scripts[span][is_letter[span]] = number
     for kind, marks in _MARKS.items():
-        table[[ord(mark) for mark in marks]] = kind
-    return table
+        classes[[ord(mark) for mark in marks]] = kind
+    return classes, scripts
 
 
-_TABLE = _class_table()
+def _spaced_class(character: str) -> int:
+    if character.isalpha():
+        return UPPER if character.isupper() else LOWER
+    if character.isdecimal():
+        return DIGIT
+    return ACCENT if unicodedata.category(character).startswith("M") else SYMBOL
+
+
+_CLASS_TABLE, SCRIPT_TABLE = _tables()
 
 
 def classes_of(codes: Array) -> Array:
-    return _look_up(_TABLE, codes)
+    return _classes_of(_CLASS_TABLE, codes)
+
+
+def count_scripts(codes: Array) -> list[int]:
+    """How many characters there are of each of SCRIPTS, of UNKNOWN_SCRIPT and of NO_SCRIPT."""
+    counts: list[int] = _count_scripts(SCRIPT_TABLE, codes).tolist()
+    return counts
+
+
+@inlined
+def entry_for(table: Array, code: int) -> int:
+    return int(table[min(np.uint32(code), np.uint32(_CODE_POINTS - 1))])
 
 
 @kernel
-def _look_up(table: Array, codes: Array) -> Array:
-    classes = np.empty(len(codes), np.uint8)
+def _classes_of(table: Array, codes: Array) -> Array:
+    classes = np.empty(len(codes), np.uint16)
     for at in range(len(codes)):
-        classes[at] = table[min(codes[at], np.uint32(len(table) - 1))]
+        classes[at] = entry_for(table, codes[at])
     return classes
+
+
+@kernel
+def _count_scripts(table: Array, codes: Array) -> Array:
+    counts = np.zeros(NO_SCRIPT + 1, np.int64)
+    for code in codes:
+        counts[entry_for(table, code)] += 1
+    return counts

@@ -1,14 +1,15 @@
 """Reading capitals and numbers: which tokens are names, dates and units."""
 
 from es_kw.jit import Array, Record, compiled
+from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
-from es_kw.text import words as kinds
+from es_kw.text.grammar import GRAMMAR
 
 _LONGEST_UNIT = 4
 
 
 @compiled
-def read_names(tokens: Array, words: Array, nouns_are_capitalised: bool) -> None:
+def read_names(tokens: Array, words: Array) -> None:
     """Set each token's kind, and whether its capital letter marks a name."""
     first = lower_case = capitalised = 0
     for at in range(len(tokens)):
@@ -16,7 +17,7 @@ def read_names(tokens: Array, words: Array, nouns_are_capitalised: bool) -> None
         if token["gap"] == tok.SENTENCE:
             is_headline = capitalised > 4 * lower_case and capitalised > 1
             for other in range(first, at if capitalised else first):
-                _read_capital(tokens[other], is_headline, nouns_are_capitalised)
+                _read_capital(tokens[other], is_headline)
             first, lower_case, capitalised = at, 0, 0
         token["kind"] = words[token["word"]]["kind"]
         if token["flags"] & tok.CAPITALISED:
@@ -44,11 +45,11 @@ def read_names(tokens: Array, words: Array, nouns_are_capitalised: bool) -> None
 
 
 @compiled
-def _read_capital(token: Record, is_headline: bool, nouns_are_capitalised: bool) -> None:
+def _read_capital(token: Record, is_headline: bool) -> None:
     if is_headline:
         token["flags"] |= tok.IN_HEADLINE
     elif token["flags"] & tok.CAPITALISED and token["gap"] not in (tok.SENTENCE, tok.LINE):
-        if not nouns_are_capitalised:
+        if not GRAMMAR[token["language"]]["capitalises_nouns"]:
             token["flags"] |= tok.NAMELIKE
         if token["kind"] == kinds.STOP_UNLESS_NAME and token["gap"] == tok.JOINED:
             token["kind"] = kinds.CONTENT

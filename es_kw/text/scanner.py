@@ -3,17 +3,19 @@
 import numpy as np
 
 from es_kw.jit import Array, Record, compiled, inlined, kernel
+from es_kw.languages import PROFILES
+from es_kw.languages.words import NOT_CUT, STOP
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
+from es_kw.text.grammar import GRAMMAR
 from es_kw.text.hashing import EMPTY, extend, hash_span
-from es_kw.text.words import STOP
 
 PADDING = "\n" * 4  # Lets every rule look a few characters ahead and back.
 
 _DOT, _HYPHEN, _SLASH, _AT, _PLUS, _SHARP, _COLON = map(ord, ".-/@+#:")
 _APOSTROPHES = (ord("'"), ord("’"))
 _CONNECTORS = (_HYPHEN, ord("‐"), ord("&"), ord("_"))
-_ELIDED = tuple(map(ord, "ldjnscmtu"))  # The last letter of l', qu', dell'.
+_ELIDED = tuple({ord(word[-1]) for profile in PROFILES for word in profile.elisions.split()})
 _LOWER_CASE_BIT = 0x20
 _SHORTEST_WRAPPED_LINE = 30
 _MIDDLE_DOT = ord("・")
@@ -23,17 +25,18 @@ def _packed(word: str) -> int:
     return int.from_bytes(word.encode(), "big")
 
 
-# Their full stop belongs to the word and ends no sentence.
-_ABBREVIATIONS = tuple(
-    map(_packed, ("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Fig", "vs", "cf"))
-)
-_CLITICS = tuple(map(_packed, ("s", "S", "d", "m", "ll", "re", "ve")))
+def _pooled(name: str) -> tuple[int, ...]:
+    """One of the profiles' lists of short words, for all languages together."""
+    return tuple({_packed(word) for one in PROFILES for word in getattr(one, name).split()})
+
+
+_ABBREVIATIONS, _CLITICS = _pooled("abbreviations"), _pooled("clitics")
 _NOT = (_packed("t"), _packed("T"))
 
 
 @kernel
 def scan(codes: Array, classes: Array, documents: Array, morphemes: Array) -> Array:
-    """Tokenise every document. `morphemes` is Sudachi's cut of the Japanese, in text order."""
+    """Tokenise every document. `morphemes` is what the segmenters cut, in text order."""
     tokens = np.empty(len(codes) + 1, tok.TOKEN)
     count = morpheme = 0
     _start_token(tokens[0], 0, 0, tok.SENTENCE)
@@ -46,8 +49,19 @@ def scan(codes: Array, classes: Array, documents: Array, morphemes: Array) -> Ar
             )
         document["end_token"] = count
         _start_token(tokens[count], document["end"], document["end"], tok.SENTENCE)
-        _number_sentences(tokens[first : count + 1])
+        _number_sentences(tokens[first : count + 1], document["segmented_language"])
     return tokens[: count + 1]
+
+
+@kernel
+def assign_roles(blocks: Array, tokens: Array) -> None:
+    """`blocks` lists those that are not prose, in text order."""
+    at = 0
+    for block in blocks:
+        while at < len(tokens) and tokens[at]["start"] < block["end"]:
+            if tokens[at]["start"] >= block["start"]:
+                tokens[at]["role"] = block["role"]
+            at += 1
 
 
 @compiled
@@ -66,24 +80,24 @@ def _scan_document(
         kind = classes[at]
         if kind == chars.SPACE:
             at += 1
-        elif kind <= chars.GREEK and kind != chars.ACCENT:
+        elif kind & chars.STARTS_WORD:
             at, gap = _read_word(codes, classes, at, tokens[count], gap)
             count += 1
         elif kind == chars.NEWLINE:
-            gap = max(gap, _line_break(classes, line_start, at))
+            gap = tok.stronger(gap, _line_break(classes, line_start, at))
             at = line_start = at + 1
-        elif kind in (chars.KANA, chars.HAN) or _joins_katakana(codes, at):
+        elif kind & chars.SEGMENTED or _joins_name(codes, classes, at):
             while morpheme < len(morphemes) and morphemes[morpheme]["end"] <= at:
                 morpheme += 1
-            if morpheme < len(morphemes) and morphemes[morpheme]["part_of_speech"] != tok.NOT_CUT:
+            if morpheme < len(morphemes) and morphemes[morpheme]["part_of_speech"] != NOT_CUT:
                 at = _read_morpheme(codes, classes, at, morphemes[morpheme], tokens[count], gap)
                 count, gap = count + 1, tok.JOINED
             else:
-                at, gap = at + 1, max(gap, tok.SYMBOL)
+                at, gap = at + 1, tok.stronger(gap, tok.SYMBOL)
         elif tokens[count - 1]["end"] == at and _is_address(codes, classes, tokens[count - 1]):
             at, count, gap = _drop_address(codes, classes, at, tokens, count)
         else:
-            at, gap = at + 1, max(gap, _punctuation(codes, classes, at))
+            at, gap = at + 1, tok.stronger(gap, _punctuation(codes, classes, at))
     return count, morpheme
 
 
@@ -91,6 +105,7 @@ def _scan_document(
 def _start_token(token: Record, start: int, end: int, gap: int) -> None:
     token["start"], token["end"], token["gap"], token["kind"] = start, end, gap, STOP
     token["word"] = token["flags"] = token["context"] = token["nominal"] = token["noun"] = 0
+    token["hash"], token["language"], token["role"] = 0, 0, tok.PROSE
 
 
 @inlined
@@ -99,22 +114,20 @@ def _read_word(
 ) -> tuple[int, int]:
     """Fill the token; return where to go on, and the gap so far."""
     end, seen, hashed = start, 0, EMPTY
-    while classes[np.uint64(end)] <= chars.GREEK:
-        seen |= 1 << classes[np.uint64(end)]
+    while classes[np.uint64(end)] & chars.IN_WORD:
+        seen |= classes[np.uint64(end)]
         hashed = extend(hashed, codes[np.uint64(end)])
         end += 1
     resume, flags = end, 0
-    if classes[end] > chars.NEWLINE:
+    if not classes[end] & chars.WHITE_SPACE:
         plain_end = end
         end, resume, seen, flags = _read_past_symbols(codes, classes, start, end, seen)
         if end != plain_end:
             hashed = hash_span(codes, start, end)
     if classes[start] == chars.UPPER:
-        flags |= (
-            tok.CAPITALISED if seen & (1 << chars.LOWER) else tok.CAPITALISED | tok.ALL_CAPITALS
-        )
-    if seen & (1 << chars.DIGIT):
-        flags |= tok.HAS_DIGIT | (tok.NO_LETTER if seen == 1 << chars.DIGIT else 0)
+        flags |= tok.CAPITALISED if seen & chars.LOWER else tok.CAPITALISED | tok.ALL_CAPITALS
+    if seen & chars.DIGIT:
+        flags |= tok.HAS_DIGIT | (tok.NO_LETTER if seen == chars.DIGIT else 0)
     _start_token(token, start, end, gap)
     token["hash"], token["flags"] = hashed, flags
     return resume, tok.JOINED if resume == end else tok.SYMBOL
@@ -126,15 +139,15 @@ def _read_past_symbols(
 ) -> tuple[int, int, int, int]:
     """Keep R&D, C++, U.S., node.js and don't whole. Return end, resume, classes seen and flags."""
     flags, part, dotted = 0, start, False
-    while classes[end + 1] <= chars.GREEK and _connects(codes, classes, start, end):
+    while classes[end + 1] & chars.IN_WORD and _connects(codes, classes, start, end):
         flags |= tok.HYPHENATED if codes[end] == _HYPHEN else 0
         dotted = codes[end] == _DOT and end - part == 1
         end = part = end + 1
-        while classes[end] <= chars.GREEK:
-            seen |= 1 << classes[end]
+        while classes[end] & chars.IN_WORD:
+            seen |= classes[end]
             end += 1
-    mark, after_letter = codes[end], classes[end - 1] <= chars.UPPER
-    if mark in _APOSTROPHES and classes[end + 1] <= chars.UPPER:
+    mark, after_letter = codes[end], classes[end - 1] & chars.LETTER
+    if mark in _APOSTROPHES and classes[end + 1] & chars.LETTER:
         suffix_end = _letters_end(classes, end + 1)
         if _short_word(codes, end + 1, suffix_end) in _CLITICS:
             return end, suffix_end, seen, flags | tok.POSSESSIVE
@@ -145,7 +158,9 @@ def _read_past_symbols(
             end += 1
     elif mark == _PLUS and codes[end + 1] == _PLUS and after_letter:
         end += 2
-    elif mark == _SHARP and end - part == 1 and after_letter and classes[end + 1] > chars.GREEK:
+    elif (
+        mark == _SHARP and end - part == 1 and after_letter and not classes[end + 1] & chars.IN_WORD
+    ):
         end += 1
     return end, end, seen, flags
 
@@ -163,7 +178,7 @@ def _connects(codes: Array, classes: Array, start: int, at: int) -> bool:
     if mark == _SLASH:  # TCP/IP and I/O, but not and/or.
         capitals = before == after == chars.UPPER and classes[at + 2] != chars.LOWER
         return bool(capitals and at - start <= 3 and _letters_end(classes, at + 1) - at <= 4)
-    if mark in _APOSTROPHES and after <= chars.UPPER:
+    if mark in _APOSTROPHES and after & chars.LETTER:
         suffix = _short_word(codes, at + 1, _letters_end(classes, at + 1))
         elided = (codes[at - 1] | _LOWER_CASE_BIT) in _ELIDED
         return suffix in _NOT or not (suffix in _CLITICS or elided)
@@ -172,7 +187,7 @@ def _connects(codes: Array, classes: Array, start: int, at: int) -> bool:
 
 @inlined
 def _letters_end(classes: Array, at: int) -> int:
-    while classes[at] <= chars.GREEK:
+    while classes[at] & chars.IN_WORD:
         at += 1
     return at
 
@@ -187,11 +202,9 @@ def _short_word(codes: Array, start: int, end: int) -> int:
 
 
 @inlined
-def _joins_katakana(codes: Array, at: int) -> bool:
+def _joins_name(codes: Array, classes: Array, at: int) -> bool:
     """Whether this is the dot in a name such as ジョン・レノン."""
-    if codes[at] != _MIDDLE_DOT:
-        return False
-    return bool(ord("ァ") <= codes[at - 1] <= ord("ー") and ord("ァ") <= codes[at + 1] <= ord("ヺ"))
+    return bool(codes[at] == _MIDDLE_DOT and classes[at - 1] & classes[at + 1] & chars.NAME_SIGN)
 
 
 @inlined
@@ -199,7 +212,9 @@ def _read_morpheme(
     codes: Array, classes: Array, start: int, morpheme: Record, token: Record, gap: int
 ) -> int:
     end = start + 1
-    while end < morpheme["end"] and (classes[end] <= chars.HAN or _joins_katakana(codes, end)):
+    while end < morpheme["end"] and (
+        classes[end] & (chars.IN_WORD | chars.SEGMENTED) or _joins_name(codes, classes, end)
+    ):
         end += 1
     _start_token(token, start, end, gap)
     token["hash"], token["flags"] = hash_span(codes, start, end), tok.MORPHEME
@@ -226,7 +241,7 @@ def _line_break(classes: Array, line_start: int, at: int) -> int:
     following = at + 1
     while classes[following] == chars.SPACE:
         following += 1
-    if at - line_start < _SHORTEST_WRAPPED_LINE or classes[following] > chars.GREEK:
+    if at - line_start < _SHORTEST_WRAPPED_LINE or not classes[following] & chars.IN_WORD:
         return tok.SENTENCE
     return tok.JOINED if classes[following] == chars.LOWER else tok.LINE
 
@@ -242,7 +257,7 @@ def _is_address(codes: Array, classes: Array, token: Record) -> bool:
             if codes[at] == _DOT:
                 return True
     if codes[end] == _AT:
-        return bool(classes[end + 1] <= chars.DIGIT)
+        return bool(classes[end + 1] & (chars.LETTER | chars.DIGIT))
     return bool(codes[end] == _COLON and codes[end + 1] == _SLASH and codes[end + 2] == _SLASH)
 
 
@@ -253,25 +268,29 @@ def _drop_address(
     count -= 1
     while codes[tokens[count]["start"] - 1] == _PLUS and tokens[count]["gap"] == tok.SYMBOL:
         count -= 1
-    while ord(" ") < codes[at] < 0x7F or classes[at] <= chars.ACCENT:
+    while ord(" ") < codes[at] < 0x7F or classes[at] & chars.IN_WORD:
         at += 1
     ends_sentence = classes[at - 1] == chars.FULL_STOP
-    return at, count, tok.SENTENCE if ends_sentence else max(tokens[count]["gap"], tok.SYMBOL)
+    return (
+        at,
+        count,
+        tok.SENTENCE if ends_sentence else tok.stronger(tokens[count]["gap"], tok.SYMBOL),
+    )
 
 
 @compiled
-def _number_sentences(tokens: Array) -> None:
-    """Also note which sentences shout, and which are Japanese. The last token closes the text."""
+def _number_sentences(tokens: Array, segmented_language: int) -> None:
+    """Also note which sentences shout, and which have morphemes. The last token is the end."""
     first = sentence = capitals = lower = flags = 0
     for at in range(len(tokens)):
         token = tokens[at]
         if token["gap"] == tok.SENTENCE and at > first:
             shouted = capitals >= 2 and (lower == 0 or capitals >= max(4, 2 * lower))
             if flags & tok.MORPHEME:
-                _mark_japanese(tokens[first:at])
+                _mark_segmented(tokens[first:at], GRAMMAR[segmented_language]["has_spaces"])
             elif shouted:
                 for other in range(first, at):
-                    tokens[other]["context"] = 1
+                    tokens[other]["context"] = tok.SHOUTED
             first, sentence, capitals, lower, flags = at, sentence + 1, 0, 0, 0
         token["sentence"] = sentence
         flags |= token["flags"]
@@ -280,14 +299,11 @@ def _number_sentences(tokens: Array) -> None:
 
 
 @compiled
-def _mark_japanese(sentence: Array) -> None:
+def _mark_segmented(sentence: Array, has_spaces: bool) -> None:
     for at in range(len(sentence)):
         token, before = sentence[at], sentence[at - 1]
-        token["flags"] |= tok.IN_JAPANESE
-        # Japanese has no spaces inside a phrase.
-        if (
-            at
-            and (token["flags"] | before["flags"]) & tok.MORPHEME
-            and token["start"] > before["end"]
-        ):
-            token["gap"] = max(token["gap"], tok.SYMBOL)
+        token["flags"] |= tok.IN_SEGMENTED
+        # In a script without spaces, a space ends a phrase.
+        is_spaced = at > 0 and token["start"] > before["end"]
+        if is_spaced and not has_spaces and (token["flags"] | before["flags"]) & tok.MORPHEME:
+            token["gap"] = tok.stronger(token["gap"], tok.SYMBOL)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.jit import Array, Record, compiled, kernel
+from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
-from es_kw.text import words as kinds
+from es_kw.text.grammar import GRAMMAR, is_function_word
 from es_kw.text.hashing import EMPTY, SLOT, Hash, extend
 from es_kw.text.names import read_names
 
@@ -91,8 +92,8 @@ def tag(documents: Array, tokens: Array, words: Array) -> None:
     compounds = np.zeros(_COMPOUNDS_REMEMBERED, SLOT)
     for document in documents:
         first, end = document["first_token"], document["end_token"]
-        read_names(tokens[first : end + 1], words, document["language"] == tok.GERMAN)
-        before, is_english = _surely(_EDGE), document["latin_language"] == tok.ENGLISH
+        read_names(tokens[first : end + 1], words)
+        before = _surely(_EDGE)
         for at in range(first, end):
             token, following = tokens[at], tokens[at + 1]
             if token["gap"] != tok.JOINED:
@@ -100,17 +101,19 @@ def tag(documents: Array, tokens: Array, words: Array) -> None:
                 before = _surely(kinds.DETERMINER if is_owner else _EDGE)
             if token["kind"] == kinds.INFIX:
                 token["nominal"], before = 100, _surely(_EDGE)
-            elif token["kind"] > kinds.SUFFIX:
+            elif is_function_word(token["kind"]):
                 before = _surely(token["kind"])
             elif token["flags"] & tok.MORPHEME:
                 _tag_morpheme(token, words[token["word"]], before.likely)
                 before = _surely(token["kind"])
             else:
                 after = _as_next(following, words[following["word"]])
-                before = _tag_word(token, words[token["word"]], before, after, is_english)
-        if document["language"] == tok.ENGLISH:
+                before = _tag_word(token, words[token["word"]], before, after)
+        if first == end:
+            continue
+        if GRAMMAR[document["language"]]["verbs_look_like_nouns"]:
             _keep_repeated_compounds(tokens, first, end, words, compounds)
-        elif document["language"] == tok.GERMAN:
+        elif GRAMMAR[document["language"]]["capitalises_nouns"]:
             _keep_capitalised_nouns(tokens[first:end])
 
 
@@ -127,9 +130,8 @@ def _as_next(token: Record, word: Record) -> int:
 
 
 @compiled
-def _tag_word(
-    token: Record, word: Record, before: _Before, after: int, is_english: bool
-) -> _Before:
+def _tag_word(token: Record, word: Record, before: _Before, after: int) -> _Before:
+    has_bare_verbs = GRAMMAR[token["language"]]["verbs_look_like_nouns"]
     # A common -ing form is a noun only if the lexicon says so; a technical one may be anyway.
     may_be_noun = word["noun"] or word["zipf"] < _TECHNICAL_ZIPF
     noun = _NOUN_ANYWAY + word["noun"] + (0.6 if may_be_noun else 0.02) * word["gerund"]
@@ -138,13 +140,13 @@ def _tag_word(
     if token["flags"] & tok.HYPHENATED:
         noun, modifier, adverb = noun + 0.5 * word["finite"], modifier + adverb, 0.0
     elif word["finite"] or word["past"] or word["gerund"]:
-        finite = _BASE_FORM if is_english and not word["plural"] else _S_FORM
+        finite = _BASE_FORM if has_bare_verbs and not word["plural"] else _S_FORM
         verb += word["finite"] * _verb_odds(finite, before, after)
         verb += word["past"] * _verb_odds(_PAST, before, after)
         verb += word["gerund"] * _verb_odds(_GERUND, before, after)
     if token["flags"] & (tok.NAMELIKE | tok.PROTECTED):
         noun, verb, adverb = noun + 40, verb * _VERB_IF_NAMELIKE, adverb * _VERB_IF_NAMELIKE
-    elif not is_english and before.likely == kinds.AUXILIARY:
+    elif not has_bare_verbs and before.likely == kinds.AUXILIARY:
         verb += 10 * noun  # A noun would have an article here.
     head = noun
     if (

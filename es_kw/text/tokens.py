@@ -4,15 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.jit import Array
-from es_kw.options import LANGUAGES
-from es_kw.text.words import TRAIT_NAMES
+from es_kw.jit import Array, Record, inlined
+from es_kw.languages.words import TRAIT_NAMES
+from es_kw.markup.blocks import Role
 
-ENGLISH, JAPANESE, GERMAN = (LANGUAGES.index(code) for code in ("en", "ja", "de"))
-UNDECIDED, UNSUPPORTED = -1, -2
+UNDECIDED, UNSUPPORTED = -1, -2  # In place of a language.
+
+# A token's role is that of its block.
+TITLE, HEADING, PROSE = int(Role.TITLE), int(Role.HEADING), int(Role.PROSE)
+QUOTATION, CODE = int(Role.QUOTATION), int(Role.CODE)
 
 # What stands between a token and the one before it. A phrase spans only JOINED.
 JOINED, LINE, SYMBOL, QUOTE, BRACKET, COMMA, SENTENCE = range(7)
+_WEAKEST_GAP_FIRST = (JOINED, LINE, SYMBOL, QUOTE, BRACKET, COMMA, SENTENCE)
+_GAP_STRENGTHS = np.argsort(_WEAKEST_GAP_FIRST)
+
+SHOUTED = 1  # The context of a word whose sentence is all capitals.
 
 # A token's flags.
 CAPITALISED = 1
@@ -22,8 +29,8 @@ HAS_DIGIT = 8
 IN_HEADLINE = 16  # Its sentence capitalises every word, so capitals say nothing.
 NAMELIKE = 32  # Capitalised where only a name would be.
 POSSESSIVE = 64
-MORPHEME = 128  # Cut by Sudachi.
-IN_JAPANESE = 256  # Its sentence has morphemes.
+MORPHEME = 128  # Cut by a segmenter.
+IN_SEGMENTED = 256  # Its sentence has morphemes.
 PROTECTED = 512
 IN_LIST = 1024  # In a run of nouns too long to be one phrase.
 NO_LETTER = 2048
@@ -35,9 +42,10 @@ TOKEN = np.dtype(
         ("end", np.int32),
         ("word", np.int32),  # Its row in the vocabulary.
         ("sentence", np.int32),
-        # A morpheme's part of speech; for another word, 1 if its sentence is all capitals.
-        ("context", np.uint16),
-        ("flags", np.uint16),
+        ("flags", np.int32),
+        ("context", np.uint16),  # A morpheme's part of speech; for another word, SHOUTED or 0.
+        ("language", np.uint8),  # Whose table describes it.
+        ("role", np.uint8),
         ("gap", np.uint8),
         ("kind", np.uint8),  # The word's kind, as used here.
         ("nominal", np.uint8),  # The chance, in percent, that it is part of a noun phrase,
@@ -58,21 +66,20 @@ WORD = np.dtype(
     align=True,
 )
 
-MORPHEME_ROW = np.dtype([("end", np.int32), ("part_of_speech", np.int32)])
-NOT_CUT = -1  # In place of a part of speech, for a stretch that Sudachi did not see.
+BLOCK = np.dtype([("start", np.int64), ("end", np.int64), ("role", np.int64)])
 
 DOCUMENT = np.dtype(
     [
         ("start", np.int64),  # In characters.
         ("title_end", np.int64),
         ("end", np.int64),
+        ("is_ascii", np.int64),
         ("language", np.int64),
-        ("latin_language", np.int64),  # Of its words in the Latin script.
+        ("script", np.int64),  # The commonest of those that need no segmenter.
+        ("segmented_language", np.int64),  # Of its morphemes; UNSUPPORTED if it has none.
+        # A closing token of kind STOP stands before the first token, and another at the end.
         ("first_token", np.int64),
-        (
-            "end_token",
-            np.int64,
-        ),  # A closing token of kind STOP stands here, and one before the first.
+        ("end_token", np.int64),
     ]
 )
 
@@ -83,3 +90,16 @@ class Batch(NamedTuple):
     tokens: Array
     words: Array
     spellings: Array
+
+
+@inlined
+def stronger(gap: int, other: int) -> int:
+    """Where several marks stand between two tokens, the strongest counts."""
+    return int(gap) if _GAP_STRENGTHS[gap] >= _GAP_STRENGTHS[other] else int(other)
+
+
+@inlined
+def sentence_language(token: Record, document: Record) -> int:
+    """A word in another script is ranked with the morphemes around it."""
+    is_segmented = token["flags"] & IN_SEGMENTED
+    return int(document["segmented_language"]) if is_segmented else int(token["language"])

@@ -3,13 +3,13 @@
 import numpy as np
 
 from es_kw.jit import Array, compiled, kernel
+from es_kw.languages import DEFAULT, words
+from es_kw.languages.lexicon import lexicon_for
 from es_kw.markup.reading import visible_text
 from es_kw.options import Options
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
-from es_kw.text import words
 from es_kw.text.hashing import ABSENT, EMPTY, code_points, extend, hash_span, look_up, table_of
-from es_kw.text.lexicon import lexicon_for
 from es_kw.text.vocabulary import Vocabulary
 
 _STOP = words.traits_row(kind=words.STOP)
@@ -47,15 +47,17 @@ def _folded(phrase: str) -> str:
 def _spelling(phrase: str) -> str:
     """Case does not matter, except that "IT" and "WHO" do not match the pronouns."""
     folded = _folded(phrase)
-    return folded.upper() if phrase.isupper() and lexicon_for("en").is_stop(folded) else folded
+    return (
+        folded.upper() if phrase.isupper() and lexicon_for(DEFAULT.code).is_stop(folded) else folded
+    )
 
 
 def _other_numbers(phrase: str) -> list[str]:
-    english = lexicon_for("en")
+    lexicon = lexicon_for(DEFAULT.code)
     start, space, last = _spelling(phrase).rpartition(" ")
-    singular = english.singular(last)
+    singular = lexicon.singular(last)
     forms = (singular, singular + "s", singular + "es", singular[:-1] + "ies")
-    return [start + space + form for form in forms if english.singular(form) == singular]
+    return [start + space + form for form in forms if lexicon.singular(form) == singular]
 
 
 @kernel

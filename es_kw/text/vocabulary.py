@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from es_kw.jit import Array, kernel
+from es_kw.languages.profile import Analyzer
+from es_kw.languages.words import NUMBER, STOP, TRAIT_NAMES, Descriptions, traits_row
 from es_kw.text import tokens as tok
 from es_kw.text.hashing import SLOT, code_points, extend, hash_span, slot_of, table_of, text_of
-from es_kw.text.words import NUMBER, STOP, TRAIT_NAMES, Analyzer, Descriptions, traits_row
 
 _NEW_WORDS_AT_ONCE = 4096
 _LONGEST_WORD = 40  # Longer ones are hashes and encoded data.
@@ -117,8 +118,8 @@ def _assign_rows(
             if token["flags"] & tok.NO_LETTER or token["end"] - token["start"] > _LONGEST_WORD:
                 token["word"] = _NUMBER_ROW if token["flags"] & tok.NO_LETTER else _STOP_ROW
                 continue
-            language = tok.JAPANESE if token["flags"] & tok.MORPHEME else document["latin_language"]
-            hashed = extend(token["hash"], (language << 16 | token["context"]) << 32)
+            language = int(token["language"])
+            hashed = extend(token["hash"], (language << 16 | int(token["context"])) << 32)
             slot = slot_of(table, hashed)
             if not slot["hash"]:
                 if count == len(new_words):

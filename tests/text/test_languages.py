@@ -4,8 +4,9 @@ from nltk.stem import PorterStemmer, SnowballStemmer
 
 from es_kw.keywords.extractor import extractor_for
 from es_kw.keywords.types import Document
+from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.tables import DATA, read_strings
 from es_kw.options import Options
-from es_kw.text.lexicon import DATA, lexicon_for, read_strings
 from tests.texts import BY_LANGUAGE
 
 SUBJECTS = {

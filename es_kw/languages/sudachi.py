@@ -3,24 +3,26 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 import numpy as np
 import sudachipy
+from numpy.typing import NDArray
 from sudachipy.errors import SudachiError
 
 from es_kw.errors import UsageError
-from es_kw.jit import Array
-from es_kw.text import words
-from es_kw.text.lexicon import lexicon_for
-from es_kw.text.tokens import MORPHEME_ROW, NOT_CUT
+from es_kw.languages import words
+from es_kw.languages.japanese import JAPANESE
+from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.scripts import HIRAGANA, KATAKANA
 
 # Far below Sudachi's limit of 49,149 bytes, and cut at the end of a sentence where there is one.
 _PIECE = re.compile(r".{1,2000}(?:[。\n]|\Z)|.{1,2000}[、 をは]|.{1,2000}", re.DOTALL)
-_JAPANESE = re.compile("[\u3005-\u9fff\uf900-\ufaff\U00020000-\U000323ff]")
-_KATAKANA = re.compile("[ァ-ー]+")
-_HIRAGANA = re.compile("[ぁ-ゟー]+")
-_OKURIGANA = re.compile("[ぁ-ん]")
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_JAPANESE = re.compile(f"[{''.join(script.characters for script in JAPANESE.scripts)}]")
+_KATAKANA = re.compile(f"[{KATAKANA.characters}・]+")
+_HIRAGANA = re.compile(f"[{HIRAGANA.characters}ー]+")
+_OKURIGANA = re.compile(f"[{HIRAGANA.characters}]")
+_TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
 _RARE_ZIPF = 4
 # Suffixes and formal nouns that no keyword holds.
 _DEPENDENT = """さん 様 ちゃん 君 氏 殿 達 等 毎 頃 目 方 事 物 為 所 時 際 他 訳 筈 内 上 中 下
@@ -66,8 +68,8 @@ _TRAITS = {
 }
 
 
-class Japanese:
-    """An `Analyzer` whose context is Sudachi's part of speech. It is not thread-safe."""
+class Sudachi:
+    """A `Segmenter`. It is not thread-safe."""
 
     def __init__(self, user_dictionary: str | None) -> None:
         user = [user_dictionary] if user_dictionary else []
@@ -79,17 +81,17 @@ class Japanese:
                 "for the installed system dictionary with 'sudachipy ubuild'."
             ) from error
         self._tokenizer = self._dictionary.tokenizer(sudachipy.SplitMode.C, fields={"pos"})
-        self._lexicon = lexicon_for("ja")
+        self._lexicon = lexicon_for(JAPANESE.code)
         self._traits_of = cache(self._look_up_traits)
         self._dependent = frozenset(_DEPENDENT.split())
 
-    def cut(self, text: str, offset: int) -> Iterator[Array]:
+    def cut(self, text: str, offset: int) -> Iterator[NDArray[Any]]:
         """The morphemes of each piece that holds Japanese. Ends count from `offset`."""
         for piece in _PIECE.finditer(text):
             if _JAPANESE.search(piece[0]):
                 morphemes = list(self._tokenizer.tokenize(piece[0]))
-                rows = np.empty(len(morphemes) + 1, MORPHEME_ROW)
-                rows[0] = 0, NOT_CUT
+                rows = np.empty(len(morphemes) + 1, words.MORPHEME)
+                rows[0] = 0, words.NOT_CUT
                 rows["end"][1:] = np.fromiter(map(sudachipy.Morpheme.end, morphemes), np.int32)
                 rows["end"] += offset + piece.start()
                 rows["part_of_speech"][1:] = np.fromiter(
@@ -132,7 +134,7 @@ class Japanese:
             return kana
         return kana[0] + normal[1:] if normal[0] == "御" and kana[:1] in ("お", "ご") else normal
 
-    def _look_up_traits(self, part_of_speech: int) -> Array:
+    def _look_up_traits(self, part_of_speech: int) -> NDArray[np.uint8]:
         tags = (self._dictionary.pos_of(part_of_speech) or ())[:3]
         traits = {name: value for tag in tags for name, value in _TRAITS.get(tag, {}).items()}
         kind = words.CONTENT if traits else words.STOP
@@ -144,8 +146,10 @@ class Japanese:
         """The word's kind, given the usual one for its part of speech."""
         if spelling == "・":
             return words.INFIX
-        if usual > words.SUFFIX:
+        if usual not in words.NOMINAL_KINDS:
             return _PARTICLES.get(spelling, usual) if usual == words.PREPOSITION else usual
-        is_one_kana = len(spelling) == 1 and "ぁ" <= spelling <= "ー"
+        is_one_kana = len(spelling) == 1 and bool(
+            _HIRAGANA.match(spelling) or _KATAKANA.match(spelling)
+        )
         is_stop = is_one_kana or form in self._dependent or self._lexicon.is_stop(spelling)
         return words.STOP if is_stop else usual

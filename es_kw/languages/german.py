@@ -1,0 +1,11 @@
+"""German."""
+
+from es_kw.languages.profile import Profile
+
+GERMAN = Profile(
+    code="de",
+    name="German",
+    stemmer="german",
+    modifiers_agree=True,
+    capitalises_nouns=True,
+)

@@ -1,0 +1,41 @@
+"""Japanese. Its segmenter is in sudachi.py."""
+
+import re
+from collections.abc import Mapping
+
+from es_kw.languages.profile import Profile, Segmentation, Segmenter
+from es_kw.languages.scripts import HAN, HIRAGANA, KATAKANA, Script
+
+_MOST_KANJI_PER_KANA = 20
+_LONGEST_TEXT_WITHOUT_KANA = 40  # A short title may be all kanji: 東京都知事選挙.
+# Chinese function words and traditional forms that Japanese does not use.
+_CHINESE = (
+    "[這们們嗎吗呢麼么沒没說说與於將從裡很你妳您哪臺灣學國會體發對]"
+    "|.的.{0,12}[是了在和]|[是了在].{0,12}的."
+)
+
+
+def _is_japanese(text: str, counts: Mapping[Script, int]) -> bool:
+    kana, kanji = counts[HIRAGANA] + counts[KATAKANA], counts[HAN]
+    if kana:
+        return kana * _MOST_KANJI_PER_KANA > kanji
+    if not 0 < kanji <= _LONGEST_TEXT_WITHOUT_KANA or re.search(_CHINESE, text):
+        return False
+    # The Japanese character set lacks most simplified Chinese characters.
+    return b"?" not in "".join(re.findall(f"[{HAN.characters}]", text)).encode("cp932", "replace")
+
+
+def _load_sudachi(user_dictionary: str | None) -> Segmenter:
+    from es_kw.languages.sudachi import Sudachi
+
+    return Sudachi(user_dictionary)
+
+
+JAPANESE = Profile(
+    code="ja",
+    name="Japanese",
+    scripts=(HIRAGANA, KATAKANA, HAN),
+    segmentation=Segmentation(_load_sudachi, _is_japanese, takes_user_dictionary=True),
+    model="japanese",
+    relative_dates="[一昨今来去毎先翌本前]+[年月週日]度?|年度|.曜日?|[今前次]回|最近|現在",
+)

@@ -1,0 +1,90 @@
+"""What facets and queries ask about a word. Each function takes any language, or None.
+
+A word in a script that the language does not use, such as an English word in a Japanese text, is
+answered for by the first language of that script.
+"""
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from es_kw.languages import DEFAULT, PROFILES, profile_for
+from es_kw.languages.profile import Profile
+
+if TYPE_CHECKING:
+    from es_kw.languages.lexicon import Lexicon
+
+_SCRIPTS = list(dict.fromkeys(script for profile in PROFILES for script in profile.scripts))
+# The characters of the scripts that are written without spaces, for a pattern's brackets.
+UNSPACED_CHARACTERS = "".join(script.characters for script in _SCRIPTS if not script.has_spaces)
+UNSPACED_RUN = re.compile(f"[{UNSPACED_CHARACTERS}]+")
+_MOSTLY = 50  # Percent of a word's uses.
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether some of the text is in a script that is written without spaces."""
+    return not text.isascii() and UNSPACED_RUN.search(text) is not None
+
+
+def profile_of(word: str, language: str | None) -> Profile:
+    """The language's profile, unless the word is in another script."""
+    profile = profile_for(language)
+    foreign = [] if word.isascii() else [ord(sign) for sign in word if not sign.isascii()]
+    for script in _SCRIPTS if foreign else ():
+        is_in_script = any(first <= c <= last for c in foreign for first, last in script.ranges)
+        if is_in_script and script not in DEFAULT.scripts:
+            return next(one for one in (profile, *PROFILES) if script in one.scripts)
+    return profile if profile.scripts == DEFAULT.scripts else DEFAULT
+
+
+def singular(word: str, language: str | None) -> str:
+    """Like the other functions, it takes a word in lower case."""
+    return _lexicon_of(word, language).singular(word)
+
+
+def stem(word: str, language: str | None) -> str:
+    """The same for a word's inflections. It is for comparing, and not for showing."""
+    lexicon = _lexicon_of(word, language)
+    return lexicon.stem(lexicon.singular(word))
+
+
+def is_function_word(word: str, language: str | None) -> bool:
+    return _lexicon_of(word, language).is_stop(word)
+
+
+def zipf(word: str, language: str | None) -> float:
+    """log10 of the word's uses per billion words; 0 for a rare one."""
+    return _lexicon_of(word, language).zipf(word)
+
+
+@lru_cache(maxsize=1 << 13)
+def traits(word: str, language: str | None) -> dict[str, int]:
+    """Its value for each of `words.TRAIT_NAMES`. Only some tables know meanings."""
+    from es_kw.languages.words import TRAIT_NAMES
+
+    [row] = _lexicon_of(word, language).describe([word], [0]).traits.tolist()
+    return dict(zip(TRAIT_NAMES, row, strict=True))
+
+
+def is_date(word: str, language: str | None) -> bool:
+    """Whether it names a time: "monday", "year", 来年."""
+    from es_kw.languages.words import DATE_IF_CAPITALISED
+
+    if pattern := profile_of(word, language).relative_dates:
+        return re.fullmatch(pattern, word) is not None
+    known = traits(word, language)
+    return known["time"] > _MOSTLY or known["kind"] == DATE_IF_CAPITALISED
+
+
+def load_tables(*languages: str | None) -> None:
+    """Load these languages' tables now, and not while a first caller waits."""
+    from es_kw.languages.lexicon import lexicon_for
+
+    for language in languages:
+        lexicon_for(profile_for(language).code)
+
+
+def _lexicon_of(word: str, language: str | None) -> "Lexicon":
+    from es_kw.languages.lexicon import lexicon_for  # Imports NumPy.
+
+    return lexicon_for(profile_of(word, language).code)

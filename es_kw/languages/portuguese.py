@@ -1,0 +1,10 @@
+"""Portuguese."""
+
+from es_kw.languages.profile import Profile
+
+PORTUGUESE = Profile(
+    code="pt",
+    name="Portuguese",
+    stemmer="portuguese",
+    modifiers_agree=True,
+)

@@ -1,0 +1,10 @@
+"""Spanish."""
+
+from es_kw.languages.profile import Profile
+
+SPANISH = Profile(
+    code="es",
+    name="Spanish",
+    stemmer="spanish",
+    modifiers_agree=True,
+)

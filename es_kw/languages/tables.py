@@ -1,0 +1,40 @@
+"""The files of word tables. Each names its columns, so that the code's may change."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from es_kw.languages.words import KIND_COLUMN, KIND_NAMES, TRAIT_NAMES
+
+DATA = Path(__file__).with_name("data")
+
+
+def read_strings(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode().split("\n")
+
+
+def pack_strings(values: Iterable[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join(values).encode(), np.uint8)
+
+
+def pack_traits(rows: list[list[int]]) -> dict[str, Any]:
+    """The entries of a file that hold these rows. Columns compress better than rows."""
+    return {
+        "traits": np.array(rows, np.uint8).T.copy(),
+        "trait_names": pack_strings(TRAIT_NAMES),
+        "kind_names": pack_strings(KIND_NAMES[kind] for kind in range(len(KIND_NAMES))),
+    }
+
+
+def read_traits(table: Mapping[str, Any]) -> NDArray[np.uint8]:
+    """A row for each word and a column for each of TRAIT_NAMES. One that the file lacks is 0."""
+    stored = table["traits"]
+    traits = np.zeros((len(TRAIT_NAMES), stored.shape[1]), np.uint8)
+    traits[list(map(TRAIT_NAMES.index, read_strings(table["trait_names"])))] = stored
+    kinds = {name: kind for kind, name in KIND_NAMES.items()}
+    stored_kinds = np.array([kinds[name] for name in read_strings(table["kind_names"])], np.uint8)
+    traits[KIND_COLUMN] = stored_kinds[traits[KIND_COLUMN]]
+    return np.ascontiguousarray(traits.T)

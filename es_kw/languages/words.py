@@ -1,0 +1,66 @@
+"""What is known of a word, whatever its language."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# A word's kind.
+CONTENT = 0
+LETTER = 1  # "B" in "B cell"
+PREFIX = 2
+INFIX = 3  # The dot in ジョン・レノン
+SUFFIX = 4
+LINK = 5  # "of", "de": may join two noun phrases into one
+ARTICLE = 6
+DETERMINER = 7
+PREPOSITION = 8
+CONJUNCTION = 9
+PRONOUN = 10
+MODAL = 11
+TO = 12
+AUXILIARY = 13
+TOPIC_MARKER = 14  # は, が
+OBJECT_MARKER = 15  # を
+NUMBER = 16
+STOP_UNLESS_NAME = 17  # Published stop lists hold "estados", as in "Estados Unidos".
+STOP = 18
+DATE_IF_CAPITALISED = 19  # "March", but not "march".
+KIND_NAMES = {kind: name for name, kind in list(globals().items()) if type(kind) is int}
+KINDS = len(KIND_NAMES)
+NOMINAL_KINDS = (CONTENT, LETTER, PREFIX, INFIX, SUFFIX)  # The others are function words.
+
+# Parts of speech and meanings are percentages of the word's uses.
+PARTS_OF_SPEECH = ("noun", "adjective", "finite", "past", "gerund", "adverb")
+MEANINGS = ("person", "place", "time", "quantity", "action", "idea", "thing", "group")
+TRAIT_NAMES = (
+    "kind",
+    "zipf",  # Ten times log10 of the uses per billion words.
+    "plural",
+    "proper",
+    "acronym",
+    "katakana",
+    "hiragana",
+    "senses",
+    "depth",  # In WordNet's hierarchy: "entity" is shallow, "spaniel" deep.
+    *PARTS_OF_SPEECH,
+    *MEANINGS,
+)
+KIND_COLUMN = TRAIT_NAMES.index("kind")
+
+# What a segmenter returns for each morpheme.
+MORPHEME = np.dtype([("end", np.int32), ("part_of_speech", np.int32)])
+NOT_CUT = -1  # In place of a part of speech, for a stretch that the segmenter did not see.
+
+
+def traits_row(**traits: float) -> list[int]:
+    return [round(traits.get(name, 0)) for name in TRAIT_NAMES]
+
+
+class Descriptions(NamedTuple):
+    """Columns with one entry per word."""
+
+    forms: list[str]  # As the word stands inside a key.
+    singulars: list[str]  # As it stands at the head of a key.
+    stems: list[str]  # For the statistics only.
+    traits: NDArray[np.uint8]  # A column for each of TRAIT_NAMES.
