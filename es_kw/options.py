@@ -59,7 +59,9 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
         msgspec.structs.force_setattr(self, "synonyms", tuple(groups))
         if self.user_dictionary is not None:
             if not isinstance(self.user_dictionary, str | PathLike):
-                raise UsageError(f"user_dictionary must be a path, not {self.user_dictionary!r:.60}.")
+                raise UsageError(
+                    f"user_dictionary must be a path, not {self.user_dictionary!r:.60}."
+                )
             path = str(Path(self.user_dictionary).absolute())
             msgspec.structs.force_setattr(self, "user_dictionary", path)
 

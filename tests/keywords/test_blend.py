@@ -176,4 +176,4 @@ def test_other_keywords_need_another_revision():
     """Stored keywords are redone only if the revision rises. Raise it, then update the digest."""
     found = [keys(text, top=20) for text in (ARTICLE, *BY_LANGUAGE.values())]
     digest = hashlib.sha256(repr(found).encode() + network.fitted_weights().tobytes())
-    assert (REVISION, digest.hexdigest()[:12]) == (1, "0bc58a418e5a")
+    assert (REVISION, digest.hexdigest()[:12]) == (2, "0bc58a418e5a")
