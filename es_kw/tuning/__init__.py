@@ -1,0 +1,1 @@
+"""Scoring keywords against people's tags, and fitting `blend` to them."""
