@@ -1,9 +1,12 @@
 """A stretch of visible text, and the part that it plays in its document."""
 
+from collections.abc import Iterable
 from enum import IntEnum
+from itertools import groupby
 from typing import NamedTuple
 
-MARKUPS = ("auto", "text", "html", "markdown")
+MARKUPS = ("auto", "text", "html", "markdown", "latex", "rst")
+BREAK = "\n\n"
 
 
 class Role(IntEnum):
@@ -16,4 +19,13 @@ class Role(IntEnum):
 
 class Block(NamedTuple):
     role: Role
-    text: str  # In NFKC. No phrase spans two blocks, or a blank line inside one.
+    text: str  # No phrase spans two blocks, or a blank line inside one.
+
+
+def merged(paragraphs: Iterable[tuple[Role, str]]) -> list[Block]:
+    """One block for each run of paragraphs that have the same role. Blank ones are left out."""
+    filled = (paragraph for paragraph in paragraphs if paragraph[1].strip())
+    return [
+        Block(role, BREAK.join([text for _, text in run]))
+        for role, run in groupby(filled, key=lambda paragraph: paragraph[0])
+    ]

@@ -1,55 +1,48 @@
-"""A field's value as the text that a reader would see."""
+"""A field's value as the blocks that a reader would see."""
 
-import html
 import re
-import unicodedata
-from collections import defaultdict
 
 from es_kw.errors import UsageError
-from es_kw.markup.blocks import Block, Role
+from es_kw.markup import html
+from es_kw.markup.blocks import BREAK, MARKUPS, Block, Role
+from es_kw.markup.broken_words import IsWord
+from es_kw.markup.characters import normalised
+from es_kw.markup.html import check_selector
+from es_kw.markup.latex import looks_like_latex, read_latex, without_formulas
+from es_kw.markup.markdown import looks_like_markdown, may_be_markdown, read_markdown
+from es_kw.markup.plain import line_sign, mended, read_plain
+from es_kw.markup.rst import looks_like_rst, read_rst
 
-_BLOCKS = """address article aside blockquote br button caption dd details div dl dt figcaption
-    figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol option p pre section summary table
-    td th title tr ul"""
-_INLINE = "a b body code em font html i img mark script small span strong style sub sup u"
-_FORMATTING = "a b big code em font i nobr s small strike strong tt u"
-# Under their own names, the parser would copy each unclosed one into every later block.
-_RENAMED = {name: f"{name}-" for name in _FORMATTING.split()}
-_BLOCK_SELECTOR = ",".join(_BLOCKS.split())
-_HIDDEN_SELECTOR = "script,style,noscript,template,svg,iframe,rt,rp,[hidden]"
-_TAG = f"(?i:{'|'.join(f'{_BLOCKS} {_INLINE}'.split())})"
-# "a < b", "List<T>" and a ticker such as "<BR>" are not HTML. Nor is a text that quotes some XML.
-_HTML = re.compile(rf"<(?:/{_TAG}>|(?:br|hr|p|li) ?/?>|!--|(?i:!doctype html)|{_TAG} [\w-]+=)")
-_XML = re.compile(r"\s*<[^<>]+>.*</[\w:-]+>\s*", re.DOTALL)
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # As in a terminal's log.
-_ENTITY = re.compile(r"&#?\w{2,32};")
-# Soft hyphens, zero-width marks and variation selectors.
-_INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
-_NOT_TEXT = re.compile(r"[™℠\ud800-\udfff]")  # NFKC would glue ™ to its word as "TM".
-# NFKC is slow, so it is kept away from the common characters that it would leave alone.
-_UNCOMMON = re.compile(r"[^\0-\x7f·À-ıΑ-ω–—‘-”•←-∫∱-⋿、。「-】ぁ-ゖァ-ー一-鿿]+")
-# Normalising sorts a letter's marks in quadratic time, so an absurd pile is broken up.
-_PILE_OF_MARKS = re.compile(r"[\W\uff9e\uff9f]{64}")
-_TAG_START = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
-_PARAGRAPH = "\u2029"
-MAX_NESTING = 128  # Of elements with one name.
+__all__ = ["check_selector", "read_blocks", "visible_text"]
+
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]")  # As in a terminal's log.
+_HTML_THROUGHOUT = re.compile(r"<(?:pre|script|style|body)[\s>]")
+_READERS = {"markdown": read_markdown, "latex": read_latex, "rst": read_rst}
 
 
 def read_blocks(
-    value: str, markup: str = "auto", selector: str | None = None, *, normalise: bool = True
+    value: str,
+    markup: str = "auto",
+    selector: str | None = None,
+    *,
+    normalise: bool = True,
+    is_word: IsWord | None = None,
 ) -> list[Block]:
-    """What a reader sees of a value. `normalise=False` keeps its characters as they are."""
+    """What a reader sees of a value, in NFKC unless `normalise` is false.
+
+    `selector` picks the content of HTML. `is_word` tells whether a string in lower case is a word,
+    which helps to join words that were broken at a line's end.
+    """
+    if not value:
+        return []
+    if "\r" in value:
+        value = value.replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in value:
         value = _COLOUR_CODE.sub("", value)
-    if markup == "html" or (
-        markup == "auto" and "<" in value and (_HTML.search(value) or _XML.fullmatch(value))
-    ):
-        value = _html_text(_NOT_TEXT.sub(" ", value), selector)
-    elif "&" in value:
-        value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
-    if normalise and not value.isascii():
-        value = "\n".join([line if line.isascii() else _nfkc(line) for line in value.split("\n")])
-    return [Block(Role.PROSE, value)]
+    blocks = _read(value.removeprefix("\ufeff") or " ", markup, selector, is_word)
+    if normalise and (len(blocks) != 1 or not blocks[0].text.isascii()):
+        return [Block(role, normalised(text)) for role, text in blocks]
+    return blocks
 
 
 def visible_text(
@@ -57,60 +50,61 @@ def visible_text(
 ) -> str:
     """The text of all the blocks, with a blank line between them."""
     blocks = read_blocks(value, markup, selector, normalise=normalise)
-    return "\n\n".join([block.text for block in blocks])
+    return BREAK.join([block.text for block in blocks])
 
 
-def check_selector(selector: str) -> None:
-    from selectolax.lexbor import LexborHTMLParser, SelectolaxError
-
-    try:
-        LexborHTMLParser("").css(selector)
-    except (SelectolaxError, UnicodeError) as error:
-        raise UsageError(
-            f"{selector!r} is not a CSS selector. Give one such as 'main' or 'div.article'."
-        ) from error
-
-
-def _nfkc(line: str) -> str:
-    line, runs = _UNCOMMON.subn(_compatible, line)
-    return unicodedata.normalize("NFC", line) if runs else line
-
-
-def _compatible(run: re.Match[str]) -> str:
-    text = _NOT_TEXT.sub(" ", _INVISIBLE.sub("", run[0]))
-    return unicodedata.normalize("NFKC", _PILE_OF_MARKS.sub(_ended, text))
-
-
-def _ended(pile: re.Match[str]) -> str:
-    goes_on = unicodedata.combining(unicodedata.normalize("NFKD", pile[0][-1])[0])
-    return f"{pile[0]} " if goes_on else pile[0]
+def _read(value: str, markup: str, selector: str | None, is_word: IsWord | None) -> list[Block]:
+    is_guessed = markup == "auto"
+    if is_guessed:
+        markup = _guess(value)
+    if "&" in value and (is_guessed or markup == "html") and (markup == "text" or "<" not in value):
+        if unescaped := html.unescaped_html(value):
+            value, markup = unescaped, "html"
+        elif markup == "text":
+            value = html.without_entities(value)
+    if markup == "text":
+        sign = line_sign(value) if "\n" in value else None
+        if sign or not is_guessed or "\f" in value or not may_be_markdown(value):
+            return read_plain(value, sign, is_word)
+        markup = "markdown"
+    if markup not in MARKUPS:
+        raise UsageError(f"markup must be one of {', '.join(MARKUPS)}, not {markup!r}.")
+    blocks = html.read_html(value, selector) if markup == "html" else _READERS[markup](value)
+    return [part for block in blocks for part in _mended(block, is_word)]
 
 
-def _html_text(markup: str, selector: str | None) -> str:
-    from selectolax.lexbor import LexborHTMLParser
+def _guess(value: str) -> str:
+    has_tags = "<" in value
+    if has_tags and html.is_html_document(value):
+        return "html"
+    if ("`" in value or ":" in value) and looks_like_rst(value):
+        return "rst"
+    is_latex = "\\" in value and looks_like_latex(value)
+    if is_latex and value.lstrip().startswith(("\\", "%")):
+        return "latex"
+    is_html = has_tags and html.looks_like_html(value)
+    # A README may open with HTML, and HTML may show a listing that looks like Markdown.
+    if (
+        is_html
+        and html.opens_with_tag(value)
+        and _HTML_THROUGHOUT.search(value)
+        and "\n```" not in value
+    ):
+        return "html"
+    if looks_like_markdown(value):
+        return "markdown"
+    if is_html:
+        return "html"
+    return "latex" if is_latex else "text"
 
-    tree = LexborHTMLParser(_flattened(markup))
-    # Innermost first, since removing a node frees those inside it.
-    for node in reversed(tree.css(_HIDDEN_SELECTOR)):
-        node.decompose()
-    for node in tree.css(_BLOCK_SELECTOR):
-        node.insert_before(_PARAGRAPH)
-        node.insert_after(_PARAGRAPH)
-    roots = (selector and tree.css(selector)) or tree.css("html")
-    blocks = _PARAGRAPH.join(root.text() for root in roots).split(_PARAGRAPH)
-    if len(blocks) == 1:
-        return blocks[0]  # Plain text with some inline tags keeps its lines.
-    return "\n\n".join(" ".join(block.split()) for block in blocks if block.strip())
 
-
-def _flattened(markup: str) -> str:
-    """Past a depth, elements become siblings: the parser searches all the open ones at each tag."""
-    depths: dict[str, int] = defaultdict(int)
-
-    def within_depth(tag: re.Match[str]) -> str:
-        slash, name = tag[1], tag[2].lower()
-        name = _RENAMED.get(name, name)
-        depths[name] = depth = max(depths[name] + (-1 if slash else 1), 0)
-        return f"<{slash}{name}" if slash or depth <= MAX_NESTING else f"</{name}><{name}"
-
-    return _TAG_START.sub(within_depth, markup) if markup.count("<") > MAX_NESTING else markup
+def _mended(block: Block, is_word: IsWord | None) -> list[Block]:
+    """Mail, posts and converted PDFs come as HTML and Markdown too."""
+    role, text = block
+    if role is Role.CODE:
+        return [block]
+    if "\\" in text:
+        text = without_formulas(text)
+    if role is Role.PROSE and line_sign(text) == "mail":
+        return read_plain(text, "mail", is_word)
+    return [Block(role, mended(text, is_word))]

@@ -1,0 +1,45 @@
+"""Characters in the one form that the rest of es-kw reads."""
+
+import re
+import unicodedata
+
+# The letters of the scripts that put no space between words, as the inside of a character class.
+UNSPACED = "々ぁ-ゖァ-ヺー㐀-鿿ｦ-ﾟ"
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+# Soft hyphens, zero-width marks and variation selectors.
+_INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
+_NOT_TEXT = re.compile(r"[™℠\ud800-\udfff]")  # NFKC would glue ™ to its word as "TM".
+# NFKC is slow, so it is kept away from the common characters that it would leave alone.
+_UNCOMMON = re.compile(r"[^\0-\x7f·À-ıΑ-ω–—‘-”•←-∫∱-⋿、。「-】ぁ-ゖァ-ー一-鿿]+")
+# Normalising sorts a letter's marks in quadratic time, so an absurd pile is broken up.
+_PILE_OF_MARKS = re.compile(r"[\W\uff9e\uff9f]{64}")
+
+
+def normalised(text: str) -> str:
+    """The text in NFKC, without the characters that take no room."""
+    if text.isascii():
+        return text
+    return "\n".join([line if line.isascii() else _nfkc(line) for line in text.split("\n")])
+
+
+def utf8(text: str) -> bytes:
+    """The text for a parser. Half of a surrogate pair, which JSON allows, becomes a space."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub(" ", text).encode()
+
+
+def _nfkc(line: str) -> str:
+    line, runs = _UNCOMMON.subn(_compatible, line)
+    return unicodedata.normalize("NFC", line) if runs else line
+
+
+def _compatible(run: re.Match[str]) -> str:
+    text = _NOT_TEXT.sub(" ", _INVISIBLE.sub("", run[0]))
+    return unicodedata.normalize("NFKC", _PILE_OF_MARKS.sub(_ended, text))
+
+
+def _ended(pile: re.Match[str]) -> str:
+    goes_on = unicodedata.combining(unicodedata.normalize("NFKD", pile[0][-1])[0])
+    return f"{pile[0]} " if goes_on else pile[0]

@@ -1,0 +1,77 @@
+"""Whole web pages: how many of the article's keywords they give, and how fast.
+
+The rules for the main content were developed on the even-numbered pages; the odd ones are held out.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean
+
+import click
+from bench_keywords_speed import Documents, compare, cpu_seconds
+from datasets import read
+from peers import PEERS
+from tables import print_markdown
+
+import es_kw
+
+PEER = "trafilatura, then yake-rust"
+WARM_UP = "<html><body><p>A heat pump warms the house. It needs little power.</p></body></html>"
+
+
+def top_ten(texts: list[str]) -> list[set[str]]:
+    return [{keyword.key for keyword in es_kw.extract(text, top=10)} for text in texts]
+
+
+def trafilatura_text(page: str) -> str:
+    import trafilatura
+
+    return trafilatura.extract(page, include_comments=False) or ""
+
+
+def quality(pages: Documents, with_peer: bool) -> None:
+    wanted = top_ten([page["main"] for page in pages])
+    readers: dict[str, Callable[[str], str]] = {"es-kw": str}
+    if with_peer:
+        readers["trafilatura, then es-kw"] = trafilatura_text
+    rows = {}
+    for name, reader in readers.items():
+        found = top_ten([reader(page["text"]) for page in pages])
+        shares = [len(a & b) / len(a) for a, b in zip(wanted, found, strict=True)]
+        rows[name] = [f"{mean(part):.1%}" for part in (shares[::2], shares[1::2], shares)]
+    print_markdown(["Share of the article's top ten", "Development", "Held out", "All"], rows)
+
+
+def time_pages(contender: str, pages: Documents) -> float:
+    work: Callable[[str], object] = es_kw.extract
+    if contender == PEER:
+        yake = PEERS["yake-rust"]("en")
+
+        def work(page: str) -> object:
+            return yake({"title": "", "text": trafilatura_text(page)})
+
+    work(WARM_UP)
+    return cpu_seconds(lambda: [work(page["text"]) for page in pages]) / len(pages)
+
+
+def speed(pages: Documents) -> None:
+    ours, theirs = compare(time_pages, ["es-kw", PEER], pages)
+    row = [f"{1000 * ours:.1f} ms", f"{1000 * theirs:.1f} ms", f"{theirs / ours:.1f}×"]
+    print_markdown(["CPU time", "es-kw", PEER, "Ratio"], {"A whole page": row})
+
+
+@click.command(help=__doc__)
+@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
+@click.option("--only", type=click.Choice(["quality", "speed"]), help="Measure just this.")
+@click.option("--peer/--no-peer", default=True, help="Score trafilatura's main content too.")
+@click.option("--limit", type=int, help="Use only the first pages.")
+def main(data: Path, only: str | None, peer: bool, limit: int | None) -> None:
+    pages = read(data, "pages-articles")[:limit]
+    if only != "speed":
+        quality(pages, peer)
+    if only != "quality":
+        speed(pages)
+
+
+if __name__ == "__main__":
+    main()
