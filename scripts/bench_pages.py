@@ -29,6 +29,11 @@ def trafilatura_text(page: str) -> str:
     return trafilatura.extract(page, include_comments=False) or ""
 
 
+def mean_share(pairs: list[tuple[set[str], set[str]]]) -> float:
+    """An article with no keywords, as in a language that es-kw lacks, is left out."""
+    return mean(len(wanted & found) / len(wanted) for wanted, found in pairs if wanted)
+
+
 def quality(pages: Documents, with_peer: bool) -> None:
     wanted = top_ten([page["main"] for page in pages])
     readers: dict[str, Callable[[str], str]] = {"es-kw": str}
@@ -37,8 +42,8 @@ def quality(pages: Documents, with_peer: bool) -> None:
     rows = {}
     for name, reader in readers.items():
         found = top_ten([reader(page["text"]) for page in pages])
-        shares = [len(a & b) / len(a) for a, b in zip(wanted, found, strict=True)]
-        rows[name] = [f"{mean(part):.1%}" for part in (shares[::2], shares[1::2], shares)]
+        pairs = list(zip(wanted, found, strict=True))
+        rows[name] = [f"{mean_share(part):.1%}" for part in (pairs[::2], pairs[1::2], pairs)]
     print_markdown(["Share of the article's top ten", "Development", "Held out", "All"], rows)
 
 

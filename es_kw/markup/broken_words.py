@@ -12,13 +12,14 @@ _GAP = r"(?: ?\n\n?[ \t]*+|[ \t]++\n[ \t]*+| )"
 _HYPHEN_AND_GAP = re.compile(rf"-(?=[ \n\t])(?<={_LETTER}-)({_GAP})({_LETTER}{{2,40}}+)")
 _OTHER_HYPHEN = re.compile(r"[\u2010\u2011](?=[ \n])")
 _SOFT_HYPHEN = re.compile(r"\xad(?:-?[ \t]*+\n\s*+| (?=[a-zß-ÿ]))")
-_LONGEST_HALF = 40
+_LONGEST_HALF, _LONGEST_ENDING, _LONGEST_SYLLABLE = 40, 3, 6  # In letters.
 # After these a hyphen is suspended, as in "pre- and post-war" or "Ein- und Ausgang".
 _LINKING = """and or nor to as but than through versus vs und oder bis bzw sowie als noch wie statt
     et ou en of och og eller ja tai sekä"""
 _LINKING_WORDS = frozenset(_LINKING.split())
 # Other spellings of a word are looked for only this near to it, which keeps the time linear.
 _NEARBY_CHARS = 4000
+_SAMPLE_CHARS, _KNOWN_SHARE = 240, 0.75
 
 _UNSPACED_BREAK = re.compile(rf"\n(?<=[{UNSPACED}]\n)\n?(?=[{UNSPACED}])")
 # In columns, of which a Japanese letter takes two.
@@ -37,7 +38,8 @@ def join_hyphenated(text: str, is_word: IsWord | None) -> str:
     first = _HYPHEN_AND_GAP.search(text) if "-" in text else None
     if not first:
         return text
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     joints: dict[tuple[str, str, bool], str | None] = {}
     for cut in _HYPHEN_AND_GAP.finditer(text, first.start()):
         start = cut.start()
@@ -68,15 +70,29 @@ def _joint(
         return "-"
     if (is_word and is_word((left + right).lower())) or tail + right in nearby:
         return ""
+    if is_word and not _knows_language(is_word, nearby):
+        is_word = None
     known = is_word or (lambda half: f" {half} " in nearby or f" {half}." in nearby)
     left_is_word, right_is_word = known(left.lower()), known(right.lower())
     if at_line_end:
-        is_acronym = left.isupper() and not right.isupper()
-        is_compound = (left_is_word and right_is_word) or is_acronym or len(left) == 1
+        if len(left) == 1 or (left.isupper() and not right.isupper()):  # "X-ray", "DNA-binding"
+            return "-"
+        # Word lists hold "ing" and "tion" too, so a short half must also stand alone in the text.
+        is_whole = right_is_word and (len(right) > _LONGEST_ENDING or f" {right} " in nearby)
+        is_compound = is_whole and (left_is_word or min(len(left), len(right)) > _LONGEST_SYLLABLE)
         return "-" if is_compound or (in_compound and right_is_word) else ""
     # A hyphen before a space may also be a dash, so it takes a half that is no word at all.
     is_cut = not right_is_word or (not left_is_word and left.islower())
     return "" if is_word and is_cut and len(left) > 1 and not left.isupper() else None
+
+
+def _knows_language(is_word: IsWord, text: str) -> bool:
+    """A word list for another language would take each word for a fragment."""
+    middle = max(len(text) // 2 - _SAMPLE_CHARS // 2, 0)
+    words = [
+        w for w in text[middle : middle + _SAMPLE_CHARS].split() if w.isalpha() and w.islower()
+    ]
+    return sum(map(is_word, words)) >= _KNOWN_SHARE * len(words)
 
 
 def join_unspaced(text: str) -> str:

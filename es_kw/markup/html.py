@@ -6,7 +6,7 @@ from html import unescape
 from typing import TYPE_CHECKING
 
 from es_kw.errors import UsageError
-from es_kw.markup.blocks import Block, Role, merged
+from es_kw.markup.blocks import BREAK, Block, Role, merged
 from es_kw.markup.characters import utf8
 from es_kw.markup.html_limits import VOID, within_limits
 from es_kw.markup.signs import WINDOW_CHARS
@@ -37,6 +37,7 @@ _ENTITY = re.compile(r"&#?\w{2,32};")
 _ESCAPED_TAG = re.compile(r"&(?:amp;)?(?:lt|#0?60|#x3[cC]);/?[A-Za-z]")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _BLOCK_TAG = re.compile(r"<(?:p|br|div|li|pre|td|h\d|script|style)\b", re.IGNORECASE)
+_LINES_PER_TAG, _FEWEST_LINES = 2, 40
 
 
 def is_html_document(value: str) -> bool:
@@ -83,6 +84,23 @@ def _is_in_use(tag: re.Match[str], value: str) -> bool:
     if name in ("br", "hr", "p", "li"):
         return touches or before not in " \n" or after == "\n"
     return name in ("BR", "P", "LI") and before != " " and (touches or after == "\n")
+
+
+def is_mostly_text(value: str) -> bool:
+    """Whether tags are rare among the lines, as in a paper that quotes some HTML."""
+    lines = value.count("\n")
+    return lines >= max(_LINES_PER_TAG * value.count("<"), _FEWEST_LINES)
+
+
+def without_tags(text: str) -> str:
+    """Text without the odd HTML tag in it. All that stands between tags is kept."""
+
+    def gap(tag: re.Match[str]) -> str:
+        if tag[2].lower() not in _KNOWN or _CALLED_A_TAG.match(text, tag.end()):
+            return tag[0]
+        return BREAK if _BLOCK_TAG.match(f"<{tag[2]}") else ""
+
+    return _TAG.sub(gap, text)
 
 
 def without_entities(text: str) -> str:

@@ -99,6 +99,7 @@ class _Nesting:
 
     def __init__(self) -> None:
         self._open: list[bytes] = []
+        self._written: list[bytes] = []  # The names that the open elements were given.
         self._formatting = 0
         self._names: set[bytes] = set()
 
@@ -118,12 +119,12 @@ class _Nesting:
             ends += self._close()
         if attributes.endswith((b'"/', b" /")) or attributes == b"/":
             return b"%b<%b%b></%b>" % (ends, name, attributes[:-1], name)
-        if name in _COPIED:
-            if self._formatting == MAX_OPEN_FORMATTING:
-                return ends + _NOTHING
-            self._formatting += 1
+        is_surplus = name in _COPIED and self._formatting == MAX_OPEN_FORMATTING
+        written = b"span" if is_surplus else name
+        self._formatting += written in _COPIED
         self._open.append(name)
-        return b"%b<%b%b>" % (ends, name, attributes)
+        self._written.append(written)
+        return b"%b<%b%b>" % (ends, written, attributes)
 
     def _admits(self, name: bytes) -> bool:
         if len(self._names) < MAX_NAMES:
@@ -139,6 +140,7 @@ class _Nesting:
         return ends + self._close()
 
     def _close(self) -> bytes:
-        name = self._open.pop()
+        self._open.pop()
+        name = self._written.pop()
         self._formatting -= name in _COPIED
         return b"</%b>" % name

@@ -82,6 +82,7 @@ class Layout:
     ) -> None:
         pieces = self._pieces
         if depth > _MAX_RECURSION:
+            parent.strip_tags(["[hidden]", "noscript", "svg"])
             pieces.append(parent.text(separator=" "))
             return
         for node in parent.iter(include_text=True):

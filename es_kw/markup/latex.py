@@ -19,14 +19,16 @@ _SIGN = re.compile(
 )
 _FORMULA_SIGN = re.compile(r"\$(?![\s\d])(?=[^$\n]{0,80}?(?:\\[A-Za-z]{2}|[_^]\{))[^$\n]++(?<! )\$")
 _COMMENT = re.compile(r"%(?<![\\\d]%)(?<!\d %).*+\n?")
+_STRUCTURE = re.compile(r"(?m)^(?:\\(?:begin|chapter|documentclass|(?:sub)*+section)\b|%)")
 _DISPLAYS = "align|alignat|displaymath|eqnarray|equation|gather|math|multline"
 _UNPRINTED = "thebibliography|tikzpicture|picture|comment|filecontents"
 _LISTINGS = "verbatim|Verbatim|lstlisting|minted|algorithmic|alltt"
+_LONGEST_FORMULA = 400  # Within a line. Past this, a "$" has no partner.
 _FORMULAS = r"""\$\$[^$]++\$\$|\\\[(?:[^\\]++|\\[^\[\]])*+\\\]|\\\((?:[^\\]++|\\[^()])*+\\\)"""
 _FORMULA_IN_PROSE = re.compile(_FORMULAS)
 _TOKEN = re.compile(
     rf"""(?P<formula>{_FORMULAS}
-        |\$(?:(?!\d+[\d,.]*\ [a-z]{{2}})[^$\\]|\\.)(?:[^$\\]++|\\.)*+\$(?!\d))
+        |\$(?!\d[\d,.]*+\ [a-z]{{2}})(?:[^$\\\n]|\\.|\n(?!\n)){{1,{_LONGEST_FORMULA}}}+\$(?!\d))
     |\\begin\{{(?P<raw>(?:{_DISPLAYS}|{_UNPRINTED}|{_LISTINGS})\*?)\}}
         (?P<body>(?:[^\\]++|\\(?!end\{{(?P=raw)\}}))*+)(?:\\end\{{(?P=raw)\}})?
     |\\verb\*?(?P<bar>[|+!=/])(?P<verbatim>[^\n]{{0,200}}?)(?P=bar)
@@ -61,9 +63,10 @@ _SILENT = re.compile(
     re.VERBOSE,
 )
 _FIRST_SILENT = ("href", "textcolor", "colorbox")
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_BRACE = re.compile(r"\\.|[{}]|\n\n|\Z", re.DOTALL)
 _NEXT_ARGUMENT = re.compile(r"(?:\\[A-Za-z]++|#\d|\[[^\[\]]*+\])*+\{")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+\n")
+_SPACES = re.compile(r"[ \t]{2,}")
 _COMMAND = re.compile(r"\\([A-Za-z]++)")
 _SHORT_FORMULA_CHARS = 3
 
@@ -80,13 +83,15 @@ def without_formulas(text: str) -> str:
 
 
 def read_latex(value: str) -> list[Block]:
-    # An abstract is one line, where "%" is a percent sign that nobody escaped.
-    source = _COMMENT.sub("", value) if "\n" in value.strip() else value
-    preamble, begins, body = source.partition("\\begin{document}")
-    if not begins:
-        return merged(_Printer(source).paragraphs)
+    if not _STRUCTURE.search(value):
+        # Text with a few commands in it, where "%" is a percent sign that nobody escaped.
+        return merged(_Printer(value).paragraphs)
+    preamble, _, body = _COMMENT.sub("", value).rpartition("\\begin{document}")
     title = [part for part in _Printer(preamble).paragraphs if part[0] is Role.TITLE]
-    return merged(title + _Printer(body.partition("\\end{document}")[0]).paragraphs)
+    return merged(
+        (role, text if role is Role.CODE else text.replace("\n", " "))
+        for role, text in title + _Printer(body.partition("\\end{document}")[0]).paragraphs
+    )
 
 
 class _Printer:
@@ -109,7 +114,7 @@ class _Printer:
 
     def _turn_to(self, role: Role) -> None:
         texts = _PARAGRAPH_END.split("".join(self._pieces))
-        self.paragraphs += [(self._role, " ".join(text.split())) for text in texts]
+        self.paragraphs += [(self._role, _SPACES.sub(" ", text).strip()) for text in texts]
         self._pieces, self._role = [], role
 
     def _printed(self, token: re.Match[str]) -> str:
@@ -157,12 +162,13 @@ class _Printer:
         return _WORDS.get(name) or _greek(name)
 
     def _skip_argument(self) -> None:
+        """An argument that is never closed ends with its paragraph."""
         depth = 1
-        while depth and (brace := _BRACE.search(self._source, self._at)):
+        for brace in _BRACE.finditer(self._source, self._at):
             depth += (brace[0] == "{") - (brace[0] == "}")
-            self._at = brace.end()
-        if depth:
-            self._at = len(self._source)
+            if not depth or not brace[0].strip():
+                self._at = brace.start() if depth else brace.end()
+                return
 
     def _formula(self, token: re.Match[str]) -> str:
         """A short formula that is part of a word is kept, as in "$k$-means" and "CO$_2$"."""

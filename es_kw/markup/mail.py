@@ -11,16 +11,15 @@ _OTHER_HEADERS = """To|Cc|Bcc|Sent|Date|Importance|Attachments|Received|Newsgrou
     |Lines|References|Sender|Path|An|Gesendet|Datum|À|A|Envoyé|Para|Enviado(?:[ ]el)?|Fecha|Data
     |Inviato|Aan|Verzonden|宛先|送信日時|日時|[A-Z][A-Za-z]*+(?:-[A-Za-z]++)++"""
 _SIGN_OFFS = """(?:(?:Best|Kind|Warm|Warmest|With[ ](?:best|kind))[ ](?:[Rr]egards|[Ww]ishes)
-    |Regards
-    |Cheers|Sincerely(?:[ ]yours)?|Yours[ ](?:sincerely|faithfully|truly)|All[ ]the[ ]best
+    |Regards|Cheers|Sincerely(?:[ ]yours)?|Yours[ ](?:sincerely|faithfully|truly)|All[ ]the[ ]best
     |Thanks[ ](?:and|&)[ ][Rr]egards|Mit[ ]freundlichen[ ]Grüßen|(?:Viele|Beste)[ ]Grüße
     |(?:Bien[ ]c|C)ordialement|Saludos(?:[ ]cordiales)?|Atentamente|Atenciosamente
     |Cordiali[ ]saluti|Met[ ]vriendelijke[ ]groet(?:en)?)[,.!]?
     |(?:Best|Thanks|Thank[ ]you|Many[ ]thanks|Thanks[ ]in[ ]advance),"""
 _CLIENTS = """Sent[ ](?:from[ ](?:my|Mail|Outlook|Yahoo)|with[ ]Proton|via[ ]the[ ]Samsung)
     |Get[ ]Outlook[ ]for|Von[ ]meinem[ ](?:iP|Samsung)|Envoyé[ ]de[ ]mon
-    |Enviado[ ](?:desde[ ]mi|do[ ]meu)
-    |Inviato[ ]da[ ]i|Verzonden[ ]vanaf[ ]mijn|iPhoneから送信"""
+    |Enviado[ ](?:desde[ ]mi|do[ ]meu)|Inviato[ ]da[ ]i
+    |Verzonden[ ]vanaf[ ]mijn|iPhoneから送信"""
 # What follows a newline in mail.
 MAIL_SIGN = rf"""(?x:>[ >]*+[^\W\d]|--[ ]?\n|\*?(?:{_FROM}|{_SUBJECT})[ ]?:|{_CLIENTS}
     |(?:{_SIGN_OFFS})[ ]*+\n)"""

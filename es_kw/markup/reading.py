@@ -57,6 +57,8 @@ def _read(value: str, markup: str, selector: str | None, is_word: IsWord | None)
     is_guessed = markup == "auto"
     if is_guessed:
         markup = _guess(value)
+        if markup == "html" and not html.opens_with_tag(value) and html.is_mostly_text(value):
+            value, markup = html.without_tags(value), "text"
     if "&" in value and (is_guessed or markup == "html") and (markup == "text" or "<" not in value):
         if unescaped := html.unescaped_html(value):
             value, markup = unescaped, "html"
@@ -91,7 +93,7 @@ def _guess(value: str) -> str:
         and "\n```" not in value
     ):
         return "html"
-    if looks_like_markdown(value):
+    if looks_like_markdown(value) and "\f" not in value:
         return "markdown"
     if is_html:
         return "html"

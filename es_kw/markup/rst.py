@@ -33,7 +33,8 @@ def looks_like_rst(value: str) -> bool:
 
 
 def read_rst(value: str) -> list[Block]:
-    parts, has_title = [], False
+    parts: list[tuple[Role, str]] = []
+    has_title = False
     for role, lines in _paragraphs(value.expandtabs().split("\n")):
         if role is Role.CODE:
             parts.append((role, "\n".join(lines).strip("\n")))

@@ -30,7 +30,7 @@ def without_running_heads(text: str) -> str:
     edges = [_edges(lines) for lines in pages]
     counts = Counter(form for page in edges for form in set(page.values()))
     least = max(2, _SHARE_OF_PAGES * len(pages))
-    kept = []
+    kept: list[str] = []
     for lines, forms in zip(pages, edges, strict=True):
         heads = {
             at

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from es_kw.markup.reading import MAX_NESTING, _flattened, visible_text
+from es_kw.markup.html_limits import MAX_DEPTH, within_limits
+from es_kw.markup.reading import visible_text
 from tests.texts import keys
 
 
@@ -57,11 +58,11 @@ def test_marks_compose_as_in_nfkc(text):
     "opening", ["<div id={}>", "<ul id={}><li>", "<p><font size={}>", "<p><B id={}><i>"]
 )
 def test_unclosed_tags_lose_no_text_and_make_a_shallow_small_tree(opening):
-    page = "".join(f"{opening.format(n)}word{n}" for n in range(1000)) + "<a hidden>no</a>"
-    assert visible_text(page).split() == [f"word{n}" for n in range(1000)]
-    tree = LexborHTMLParser(_flattened(page))
-    assert len(tree.css("*")) < 5000
-    assert not tree.css_first(" > ".join("*" * 3 * MAX_NESTING))
+    page = "".join(f"{opening.format(n)}word{n}" for n in range(5000)) + "<a hidden>no</a>"
+    assert visible_text(page).split() == [f"word{n}" for n in range(5000)]
+    tree = LexborHTMLParser(within_limits(page.encode()))
+    assert len(tree.css("*")) < 25_000
+    assert not tree.css_first(" > ".join("*" * 3 * MAX_DEPTH))
 
 
 def test_a_long_page_is_read_as_its_parts_are():
