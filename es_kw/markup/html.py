@@ -6,7 +6,7 @@ from html import unescape
 from typing import TYPE_CHECKING
 
 from es_kw.errors import UsageError
-from es_kw.markup.blocks import BREAK, Block, Role, merged
+from es_kw.markup.blocks import BREAK, Block, Role, merged, titled
 from es_kw.markup.characters import utf8
 from es_kw.markup.html_limits import VOID, within_limits
 from es_kw.markup.signs import WINDOW_CHARS
@@ -163,7 +163,15 @@ def read_rendered(markup: str) -> list[Block]:
     from es_kw.markup.html_text import Layout
 
     body = _parsed(markup).body
-    return _blocks(Layout(body).paragraphs) if body else []
+    paragraphs = Layout(body).paragraphs if body else []
+    return _blocks([p for p in paragraphs if not _is_link_bar(p)] or paragraphs)
+
+
+def _is_link_bar(paragraph: "Paragraph") -> bool:
+    """As in a README's "Docs | Chat | Changelog"."""
+    _, text, link_chars, _ = paragraph
+    bars = link_chars and sum(map(text.count, "|•·"))
+    return bars > 1 and link_chars >= len(text) - len(" | ") * (bars + 1)
 
 
 def _fragment(value: str) -> str:
@@ -194,13 +202,7 @@ def _outermost(nodes: "list[LexborNode]") -> "Iterable[LexborNode]":
 
 
 def _blocks(paragraphs: "Iterable[Paragraph]") -> list[Block]:
-    """The first top-level heading is the title."""
-    parts, has_title = [], False
-    for role, text, _, tag in paragraphs:
-        is_title = not has_title and (tag == "h1" or role is Role.TITLE)
-        has_title |= is_title
-        parts.append((Role.TITLE if is_title else role, text))
-    return merged(parts)
+    return merged(titled((p.role, p.text, p.tag == "h1") for p in paragraphs))
 
 
 def _description(tree: "LexborHTMLParser") -> list[Block]:

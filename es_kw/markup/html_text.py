@@ -27,7 +27,7 @@ _ROLES = {
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 # Text for screen readers, the link beside a heading, and a formula's source.
 _UNSEEN_CLASS = re.compile(
-    r"sr-only|visually-?hidden|screen-reader|headerlink|editsection|katex|MathJax|^math\b"
+    r"admonition-title|sr-only|off-?screen|visually-?hidden|screen-reader|headerlink|editsection|katex|MathJax|^math\b"
 )
 _LISTING_CLASS = re.compile(r"\b(?:sig-object|(?:cmd|func)?synopsis|highlighttable|blob-code)\b")
 _LINE_END_IN_WORD = re.compile(rf"\n(?<=[{UNSPACED}]\n)\s*+(?=[{UNSPACED}])")
@@ -85,8 +85,14 @@ class Layout:
             parent.strip_tags(["[hidden]", "noscript", "svg"])
             pieces.append(parent.text(separator=" "))
             return
+        previous = ""
         for node in parent.iter(include_text=True):
             tag = node.tag or "-comment"
+            # Two names side by side, such as a column and its type, are no phrase.
+            if tag == "code" and previous == "code":
+                self._end_paragraph(role, block)
+            if tag != "-text" or (previous == "code" and node.text_content != " "):
+                previous = tag
             if tag == "-text":
                 text = node.text_content or ""
                 if pieces or not text.isspace():

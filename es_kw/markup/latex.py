@@ -64,7 +64,7 @@ _SILENT = re.compile(
 )
 _FIRST_SILENT = ("href", "textcolor", "colorbox")
 _BRACE = re.compile(r"\\.|[{}]|\n\n|\Z", re.DOTALL)
-_NEXT_ARGUMENT = re.compile(r"(?:\\[A-Za-z]++|#\d|\[[^\[\]]*+\])*+\{")
+_NEXT_ARGUMENT = re.compile(r"(?:\\[A-Za-z]++|#\d|\[[^\[\]]*+\]){0,12}+\{")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+\n")
 _SPACES = re.compile(r"[ \t]{2,}")
 _COMMAND = re.compile(r"\\([A-Za-z]++)")

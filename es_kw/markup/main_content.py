@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -11,37 +11,44 @@ from es_kw.markup.blocks import Role
 from es_kw.markup.html_text import Attributes, Container, Layout, Paragraph
 
 _MAIN = "main, [role=main]"
+_ARTICLE_BODY = "[itemprop=articleBody], .article-body, .entry-content, .post-body, .post-content"
 _FURNITURE_TAGS = frozenset(["aside", "button", "dialog", "footer", "menu", "nav", "select"])
 _FURNITURE_ROLE_NAMES = """alertdialog banner complementary contentinfo dialog menu menubar
     navigation search toolbar"""
 _FURNITURE_ROLES = frozenset(_FURNITURE_ROLE_NAMES.split())
 # Words of a class or an id. The first kind names the element itself; the second is also found on
 # wrappers around the article ("content-sidebar-wrap").
-_FURNITURE_NAMES = """breadcrumb breadcrumbs comments commentlist consent cookiebanner cookiebar
-    cookieconsent cookienotice disqus gdpr navfooter navheader onetrust outbrain taboola"""
+_FURNITURE_NAMES = """breadcrumb breadcrumbs comments commentlist consent cookieconsent disqus gdpr
+    navfooter navheader onetrust outbrain taboola"""
 _DOUBTFUL_NAMES = """ad ads advert advertisement adverts author banner bio byline caption comment
-    cookie cookies copyright credit cta dateline disclaimer dropdown footer login masthead menu meta
-    modal nav navbar navigation newsletter pager pagination popular popup promo recirc recommended
-    related share sharedaddy sharing sidebar signup skip social sphinxsidebar sponsored subscribe
-    subscription tags timestamp toc toolbar topbar trending widget"""
+    cookie cookies copyright credit cta dateline disclaimer dropdown footer gallery login masthead
+    menu meta modal nav navbar navigation newsletter notification overlay pager pagination popular
+    popup promo recirc recommended related share sharedaddy sharing sidebar signup skip social
+    sphinxsidebar sponsored subscribe subscription tags timestamp toc toolbar topbar trending
+    widget"""
 _FURNITURE_WORDS = frozenset(_FURNITURE_NAMES.split())
 _DOUBTFUL_WORDS = frozenset(_DOUBTFUL_NAMES.split())
 _DOUBTFUL_TAGS = frozenset(["figcaption", "form", "header", "textarea"])
 _CONTENT, _DOUBTFUL, _FURNITURE = range(3)
 _WORD = re.compile(r"[A-Z]?[a-z]+")
-_STATE_CLASS = re.compile(r"\b(?:category|tag|has|with|no|is)-\S*")  # As in "tag-social-media".
-_SECTION_CLASS = re.compile(r"sect|chapter|refentry")  # Its id is made from its heading.
+_STATE_CLASS = re.compile(
+    r"(?<![a-z])(?:category|tag|has|with|no|is)[-_]\S*"
+)  # As in "tag-social-media".
+_COOKIE_NOTICE = re.compile(r"cookies?[-_]?(?:ba[nr]|notice|popup|law|message|modal)", re.I)
+_NOTE_CLASS = re.compile(r"admonition|callout|footnote|\b(?:note|tip|topic|warning)\b")
+_SECTION_CLASS = re.compile(r"^(?:(?:ref|simple)?sect(?:\d|ion)?|chapter|refentry)(?: |$)")
 _TAGS_NAMED_BY_ID = frozenset(["div", "ul", "ol", "table", "td", "p"])
 # The parts of one text, which is never narrowed to just one of them.
 _PART_NAMES = "blockquote dd dl li ol p section table tbody tr ul"
 _PARTS = frozenset(_PART_NAMES.split())
 
-_ARTICLE_CHARS = 400  # With less text, an element with a doubtful name is not the article.
+_ARTICLE_CHARS = 300  # With less text, an element with a doubtful name is not the article.
 _DOUBTFUL_WEIGHT = 0.3
 _LINK_SHARE = 0.7  # A paragraph with more of its text in links is navigation.
 _LABEL_CHARS = 25  # So much of each paragraph does not count, as a label or a date is that long.
+_SENTENCE_CHARS = 60
 _MAIN_SHARE = 0.8  # The main content is the smallest element with this share of the page's prose.
-_INDEX_PAGE_CHARS = 100  # With less prose than this, a page's links are its content.
+_CANDIDATES = 5  # For the article, among the elements with the most text.
 _MAX_CACHED_CHARS = 200
 
 
@@ -51,21 +58,27 @@ def main_paragraphs(tree: LexborHTMLParser, body: LexborNode, is_page: bool) -> 
     root = main or body
     kept = _around_the_article(root)
 
-    def is_left_out(node: LexborNode, tag: str, attributes: Attributes) -> bool:
+    def is_furniture(node: LexborNode, tag: str, attributes: Attributes) -> bool:
+        if tag == "figure":
+            return is_page and not node.css_first("pre, table, blockquote")
         if not is_page and tag in _DOUBTFUL_TAGS:
             return False
         return _kind(tag, attributes) != _CONTENT and node.mem_id not in kept
 
-    layout = Layout(root, is_left_out)
+    # Where a rule would leave nothing, a milder one takes over.
+    for is_left_out in (is_furniture, _has_furniture_tag, None):
+        layout = Layout(root, is_left_out)
+        if layout.paragraphs:
+            break
+    else:
+        return []
     if not is_page and not main:
         return layout.paragraphs
-    paragraphs = _densest(layout)
-    prose = [paragraph for paragraph in paragraphs if not _is_navigation(paragraph)]
-    if sum(len(paragraph.text) for paragraph in prose) * 10 < sum(
-        paragraph.link_chars for paragraph in paragraphs
-    ) and all(len(paragraph.text) < _INDEX_PAGE_CHARS for paragraph in prose):
-        prose = paragraphs
-    return prose and _with_headline(prose, tree, main)
+    return _with_headline(_tidied(_without_navigation(_densest(layout))), tree, main)
+
+
+def _has_furniture_tag(_node: LexborNode, tag: str, _attributes: Attributes) -> bool:
+    return tag in _FURNITURE_TAGS
 
 
 def _is_filled(node: LexborNode) -> bool:
@@ -74,13 +87,15 @@ def _is_filled(node: LexborNode) -> bool:
 
 def _kind(tag: str, attributes: Attributes) -> int:
     if tag in _FURNITURE_TAGS:
-        return _FURNITURE
+        is_note = tag == "aside" and _NOTE_CLASS.search(attributes.get("class") or "")
+        return _CONTENT if is_note else _FURNITURE
     kind = _DOUBTFUL if tag in _DOUBTFUL_TAGS else _CONTENT
     if not attributes:
         return kind
     if attributes.get("role") in _FURNITURE_ROLES:
         return _FURNITURE
     names = attributes.get("class") or ""
+    # A section's id is made from its heading, and says nothing of its kind.
     if "id" in attributes and tag in _TAGS_NAMED_BY_ID and not _SECTION_CLASS.search(names):
         names = f"{names} {attributes['id']}"
     return _kind_by_name(names[:_MAX_CACHED_CHARS]) or kind
@@ -89,8 +104,10 @@ def _kind(tag: str, attributes: Attributes) -> int:
 @lru_cache(maxsize=8192)
 def _kind_by_name(names: str) -> int:
     words = " ".join(_WORD.findall(_STATE_CLASS.sub("", names))).lower().split()
-    if not _FURNITURE_WORDS.isdisjoint(words):
+    if not _FURNITURE_WORDS.isdisjoint(words) or _COOKIE_NOTICE.search(names):
         return _FURNITURE
+    if "embed" in words:  # A quoted post, as in "social-embed".
+        return _CONTENT
     return _CONTENT if _DOUBTFUL_WORDS.isdisjoint(words) else _DOUBTFUL
 
 
@@ -105,41 +122,83 @@ def _around_the_article(root: LexborNode) -> set[int]:
             own = node.text_lexbor() if node.first_child else after and after.text_content
             chars[parent.mem_id] += len(own.strip()) if own else 0
     best: tuple[float, set[int]] = (0, set())
-    for candidate, count in chars.most_common(5):
-        line, kind = set(), _CONTENT
-        ancestor: LexborNode | None = parents[candidate]
-        while ancestor and ancestor.mem_id != root.mem_id:
-            line.add(ancestor.mem_id)
-            kind = max(kind, _kind(ancestor.tag or "", ancestor.attributes))
-            ancestor = ancestor.parent
+    for candidate, count in chars.most_common(_CANDIDATES):
+        line, kind = _lineage(parents[candidate], root)
         weight = count if kind == _CONTENT else count * _DOUBTFUL_WEIGHT
         if kind != _FURNITURE and count >= _ARTICLE_CHARS and weight > best[0]:
             best = weight, line
-    return best[1]
+    named = root.css_first(_ARTICLE_BODY)
+    line, kind = _lineage(named, root)
+    return best[1] if kind == _FURNITURE else best[1] | line
+
+
+def _lineage(node: LexborNode | None, root: LexborNode) -> tuple[set[int], int]:
+    """An element and its ancestors below the root, and the worst kind among them."""
+    line, kind = set(), _CONTENT
+    while node and node.mem_id != root.mem_id:
+        line.add(node.mem_id)
+        kind = max(kind, _kind(node.tag or "", node.attributes))
+        node = node.parent
+    return line, kind
 
 
 def _is_navigation(paragraph: Paragraph) -> bool:
-    return paragraph.link_chars > _LINK_SHARE * len(paragraph.text)
+    chars = len(paragraph.text)
+    return paragraph.link_chars > max(_LINK_SHARE * chars, chars - _SENTENCE_CHARS)
+
+
+def _without_navigation(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Links are content only on a page that has little else, such as an index."""
+    prose = [paragraph for paragraph in paragraphs if not _is_navigation(paragraph)]
+    has_body = any(p.role is not Role.HEADING and len(p.text) > _LABEL_CHARS for p in prose)
+    return prose if has_body else paragraphs
+
+
+def _tidied(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Labels such as "Note" and "Advertisement" count once, and a heading over nothing goes."""
+    firsts: dict[str | int, Paragraph] = {}
+    for place, paragraph in enumerate(paragraphs):
+        is_label = len(paragraph.text) <= 2 * _LABEL_CHARS and paragraph.tag not in ("h1", "li")
+        firsts.setdefault(paragraph.text if is_label else place, paragraph)
+    distinct = list(firsts.values())
+    if any(paragraph.role is not Role.HEADING for paragraph in distinct):
+        while distinct[-1].role is Role.HEADING and distinct[-1].tag != "h1":
+            distinct.pop()
+    return distinct
+
+
+def _weight(paragraph: Paragraph) -> int:
+    """How much prose a paragraph holds. Items of a list or a table are short by nature."""
+    label = 0 if paragraph.tag in ("li", "td", "dd") else _LABEL_CHARS
+    return max(len(paragraph.text) - 2 * paragraph.link_chars - label, 0)
 
 
 def _densest(layout: Layout) -> list[Paragraph]:
-    """The paragraphs of the smallest element that holds most of the prose."""
-    weights = (max(len(p.text) - 2 * p.link_chars - _LABEL_CHARS, 0) for p in layout.paragraphs)
-    before = [0, *accumulate(weights)]
-    if before[-1] >= _ARTICLE_CHARS:
-        for container in layout.containers:
-            holds = before[container.end] - before[container.start]
-            if holds >= _MAIN_SHARE * before[-1] and not _is_part(container):
-                return layout.paragraphs[container.start : container.end]
-    return layout.paragraphs
+    """The paragraphs of the smallest element that holds most of the prose, and is a whole text."""
+    before = [0, *accumulate(map(_weight, layout.paragraphs))]
+
+    def weight(container: Container) -> int:
+        return before[container.end] - before[container.start]
+
+    # Each of these lies inside the next.
+    chain = [one for one in layout.containers if weight(one) >= _MAIN_SHARE * before[-1]]
+    if before[-1] < _ARTICLE_CHARS or not chain:
+        return layout.paragraphs
+    best = chain[0]
+    for inner, outer in pairwise(chain):
+        if _is_part(inner.node):
+            best = outer
+        elif weight(outer) - weight(best) > _SENTENCE_CHARS:
+            break
+    return layout.paragraphs[best.start : best.end]
 
 
-def _is_part(container: Container) -> bool:
-    """Whether an element is a list, a table or a section, or lies just inside one."""
-    node = container.node
-    if node.tag in _PARTS or _SECTION_CLASS.match(node.attributes.get("class") or ""):
+def _is_part(node: LexborNode) -> bool:
+    """Whether an element is a list, a table or a section, or has prose right beside it."""
+    if node.tag in _PARTS or _SECTION_CLASS.search(node.attributes.get("class") or ""):
         return True
-    return node.parent is not None and node.parent.tag in ("dd", "li")
+    siblings = node.parent.iter() if node.parent else ()
+    return any(one.tag == "p" and len(one.text_lexbor()) > _SENTENCE_CHARS for one in siblings)
 
 
 def _with_headline(

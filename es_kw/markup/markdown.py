@@ -34,6 +34,7 @@ _PRODUCT = re.compile(r"\*(?<=[A-Za-z0-9]\*)(?=[A-Za-z0-9])")
 _ASTERISK = "\ufdd0"  # A noncharacter, which stands in for it while the text is parsed.
 _MATH = re.compile(r'<span class="math math-(\w+)">([^<]*+)</span>')
 _TEX = re.compile(r"[\\^_=]")
+_EMPTY_CELL = re.compile(r"<td[^<>]*+></td>")  # The parser pads short rows with these.
 _FOOTNOTE_MARK = re.compile(r'<sup class="footnote-[^>]*+>(?:<a [^>]*+>)?\d++(?:</a>)?</sup>')
 _UNDEFINED_IMAGE = re.compile(r"\[?!\[[^\[\]]*+\]\[[^\[\]]*+\](?:\]\[[^\[\]]*+\])?")
 
@@ -68,7 +69,9 @@ def read_markdown(value: str) -> list[Block]:
         ]
     value = _CALLOUT.sub("", _TEMPLATE_TAG.sub("", value))
     markup = _rendered(_PRODUCT.sub(_ASTERISK, value)).replace(_ASTERISK, "*")
-    markup = _UNDEFINED_IMAGE.sub("", _FOOTNOTE_MARK.sub("", _MATH.sub(_formula, markup)))
+    for unseen in (_EMPTY_CELL, _FOOTNOTE_MARK, _UNDEFINED_IMAGE):
+        markup = unseen.sub("", markup)
+    markup = _MATH.sub(_formula, markup)
     return fields + read_rendered(escape_stray_tags(markup))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from es_kw.markup.blocks import Block, Role, merged
+from es_kw.markup.blocks import Block, Role, merged, titled
 from es_kw.markup.signs import shows
 
 _DIRECTIVE_SIGN = re.compile(r":(?<=\w:):(?: \S++\n|\n\n? ++\S)")
@@ -13,7 +13,7 @@ _RULE = re.compile(r"""([-=~^*#+"'`_.:])\1{2,}+""")
 _TABLE_RULE = re.compile(r"[-=+ |]{4,}+")
 _DIRECTIVE = re.compile(r"\.\.(?: ++(?:(?P<name>[\w:-]+?)::(?: |$)|\[[^\]]++\])?(?P<rest>.*))?")
 _OPTION = re.compile(r":[\w -]++:(?: |$)")
-_BULLET = re.compile(r"(?:[-*+•]|(?:\d++|#)[.)]) ++")
+_BULLET = re.compile(r"(?:[-*+•|]|(?:\d++|#)[.)]) ++")
 _LISTINGS = ("code", "code-block", "sourcecode", "doctest", "testcode", "parsed-literal")
 _NOTES = ("note", "warning", "tip", "important", "caution", "attention", "hint", "admonition")
 _UNSEEN = ("image", "figure", "raw", "math", "toctree", "contents", "index", "include", "meta")
@@ -33,17 +33,16 @@ def looks_like_rst(value: str) -> bool:
 
 
 def read_rst(value: str) -> list[Block]:
-    parts: list[tuple[Role, str]] = []
-    has_title = False
-    for role, lines in _paragraphs(value.expandtabs().split("\n")):
-        if role is Role.CODE:
-            parts.append((role, "\n".join(lines).strip("\n")))
-            continue
-        text = _INLINE.sub(_shown, " ".join(lines))
-        is_title = role is Role.HEADING and not has_title
-        has_title |= is_title
-        parts.append((Role.TITLE if is_title else role, " ".join(text.split())))
-    return merged(parts)
+    paragraphs = _paragraphs(value.expandtabs().split("\n"))
+    return merged(
+        titled((role, _text(role, lines), role is Role.HEADING) for role, lines in paragraphs)
+    )
+
+
+def _text(role: Role, lines: list[str]) -> str:
+    if role is Role.CODE:
+        return "\n".join(lines).strip("\n")
+    return " ".join(_INLINE.sub(_shown, " ".join(lines)).split())
 
 
 def _shown(inline: re.Match[str]) -> str:
