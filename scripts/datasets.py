@@ -1,22 +1,23 @@
-"""The evaluation sets, and the rule by which a keyword matches a gold key."""
+"""The labelled sets. A name starts with its language."""
 
 import gzip
 import json
-import re
-import unicodedata
-from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from nltk.stem import PorterStemmer, SnowballStemmer
+from es_kw.tuning.matching import Gold, matching_form
 
 ENGLISH_SETS = ("en-inspec-dev", "en-www", "en-duc2001", "en-semeval2010-train", "en-krapivin")
-TRAINING_ONLY_SETS = ("en-inspec-train", "en-kpcrowd")
-JAPANESE_SET, FRENCH_SET = "ja-fujiwara2025", "fr-wikinews"
+OTHER_DOMAINS = ("en-papyrus", "en-stack-cooking", "en-pubmed", "en-fao780", "en-citeulike")
+PAPER_SETS = ("en-semeval2010-train", "en-krapivin")
+JAPANESE_SET, FRENCH_NEWS = "ja-fujiwara2025", "fr-wikinews"
+EUROPEAN_SETS = (FRENCH_NEWS, "fr-taln", "fr-papyrus", "de-dhd", "es-wicc", "pt-bn")
 
-_stem = cache(PorterStemmer().stem)
-_french_stem = cache(SnowballStemmer("french").stem)
+# These sets are scored on their first 400 short or 100 long documents, and the others in full.
+SCORED_DOCUMENTS = {
+    **dict.fromkeys(("en-papyrus", "en-stack-cooking", "fr-taln", "fr-papyrus"), 400),
+    **dict.fromkeys(("en-pubmed", "en-fao780", "en-citeulike", "de-dhd", "es-wicc"), 100),
+}
 
 
 def read(data_dir: Path, name: str) -> list[dict[str, Any]]:
@@ -24,36 +25,13 @@ def read(data_dir: Path, name: str) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
+def language_of(name: str) -> str:
+    return name.partition("-")[0]
+
+
+def gold_of(name: str, document: dict[str, Any]) -> Gold:
+    return Gold(document["keywords"], language_of(name), document.get("keyword_variants", ()))
+
+
 def stems(text: str) -> tuple[str, ...]:
-    return tuple(map(_stem, re.findall(r"\w+", text.lower())))
-
-
-def japanese_form(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def french_stems(text: str) -> tuple[str, ...]:
-    return tuple(map(_french_stem, re.findall(r"\w+", text.lower())))
-
-
-class Gold:
-    """One document's gold keys. Each counts once, by whichever of its variants is found."""
-
-    def __init__(self, set_name: str, document: dict[str, Any]) -> None:
-        self._form = {"en": stems, "fr": french_stems, "ja": japanese_form}[set_name[:2]]
-        keys = dict.fromkeys(map(self._form, document["keywords"]))
-        self.size = len(keys)
-        self._keys = {form: form for form in keys}
-        for variants in document.get("keyword_variants", []):
-            forms = list(map(self._form, variants))
-            key = next((form for form in forms if form in keys), forms[0])
-            self._keys = dict.fromkeys(forms, key) | self._keys
-
-    def holds(self, label: str) -> bool:
-        return self._form(label) in self._keys
-
-    def matches(self, labels: Iterable[str]) -> int:
-        return len({self._keys[form] for form in map(self._form, labels) if form in self._keys})
-
-    def f1(self, labels: list[str]) -> float:
-        return 2 * self.matches(labels[:10]) / (10 + self.size)
+    return tuple(matching_form(text, "en").split())

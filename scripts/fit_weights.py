@@ -1,138 +1,154 @@
-"""Fit blend's weights on the labelled sets, and write es_kw/keywords/weights.npy."""
+"""Fit blend's models on the labelled sets, and write es_kw/keywords/weights.npz."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
-from datasets import ENGLISH_SETS, FRENCH_SET, JAPANESE_SET, TRAINING_ONLY_SETS, Gold, read
-from ranker import HIDDEN, Example, Floats, TrainingSet, fit
+from datasets import (
+    EUROPEAN_SETS,
+    FRENCH_NEWS,
+    JAPANESE_SET,
+    OTHER_DOMAINS,
+    PAPER_SETS,
+    SCORED_DOCUMENTS,
+    gold_of,
+    language_of,
+    read,
+)
 
-from es_kw.keywords import blend, network
-from es_kw.keywords.candidates import find_candidates
-from es_kw.keywords.extractor import Extractor, read_text
-from es_kw.keywords.signals import SIGNAL_NAMES, measure
-from es_kw.keywords.spelling import compound_nouns
+from es_kw.keywords import network
+from es_kw.keywords.extractor import Extractor
+from es_kw.keywords.signal_names import SIGNAL_NAMES
 from es_kw.keywords.types import Keyword, as_document
+from es_kw.languages import MODELS, profile_for
 from es_kw.options import Options
-from es_kw.text.analysis import TextAnalysis
-from es_kw.text.hashing import text_of
+from es_kw.tuning.examples import examples_of
+from es_kw.tuning.fitting import Examples, Floats, Hyperparameters, TrainingSet, fit
 
 FOLDS = 5
-DECAY = 0.005
-# Abstracts by indexers, abstracts by authors, news and papers count about alike.
-SET_WEIGHTS = {
+# A paper cut down to about its abstract is a short text tagged by its authors, which are scarce.
+OPENINGS, OPENING_CHARS = ":openings", 1300
+
+# Abstracts by indexers, abstracts by authors, news and papers count about alike. The other domains
+# prefer single words: more weight there gains on them what it loses on the rest.
+ENGLISH_WEIGHTS = {
     "en-inspec-dev": 0.33,
     "en-inspec-train": 0.67,
     "en-www": 1,
     "en-duc2001": 1,
-    "en-semeval2010-train": 0.7,
-    "en-krapivin": 0.7,
-    "en-kpcrowd": 0.5,
+    "en-kpcrowd": 0.3,
+    **dict.fromkeys(PAPER_SETS, 0.7),
+    **{name + OPENINGS: 0.5 for name in PAPER_SETS},
+    **dict.fromkeys(OTHER_DOMAINS, 0.1),
 }
-PAPER_SETS = ("en-semeval2010-train", "en-krapivin")
-OPENINGS_WEIGHT = 0.5
 NOISY_SET = "en-kpcrowd"  # Its 49 keys an article include verbs and stray words.
+NOISY_CORRECTION_DECAY = 0.001
+
+
+class Recipe(NamedTuple):
+    set_weights: Mapping[str, float]
+    settings: Hyperparameters
+    correction_decay: float = 1.0
+
+
+def _english_support(share: float) -> dict[str, float]:
+    """English sets steady a language that has few documents. en-papyrus translates fr-papyrus."""
+    return {name: share * ENGLISH_WEIGHTS[name] for name in ENGLISH_WEIGHTS if name != "en-papyrus"}
+
+
+def _european(own_weights: Mapping[str, float]) -> Recipe:
+    weights = _english_support(0.3) | dict.fromkeys(EUROPEAN_SETS, 0.4) | dict(own_weights)
+    return Recipe(weights, Hyperparameters(steps=1000, hidden_decay=0.003))
+
+
+RECIPES = {
+    "english": Recipe(ENGLISH_WEIGHTS, Hyperparameters(hidden_decay=0.0015), correction_decay=0.02),
+    "japanese": Recipe(
+        _english_support(1) | {JAPANESE_SET: 1},
+        Hyperparameters(steps=600, linear_decay=0.003, hidden_decay=0.003),
+    ),
+    "french": _european({FRENCH_NEWS: 4, "fr-taln": 1, "fr-papyrus": 1}),
+    "german": _european({"de-dhd": 3}),
+    "spanish": _european({"es-wicc": 3}),
+    "portuguese": _european({"pt-bn": 3}),
+    "european": _european(dict.fromkeys(EUROPEAN_SETS, 1)),  # For a language with no set.
+}
+# Each is its language's only set, or its only news. Any other set is left out whole.
+CROSS_VALIDATED = (JAPANESE_SET, FRENCH_NEWS, "de-dhd", "es-wicc", "pt-bn")
 
 
 class Corpus:
-    """The labelled sets, measured once, from which any of the models can be fitted."""
+    """The labelled sets. Each is read and measured once, and each model is fitted once."""
 
     def __init__(self, data_dir: Path) -> None:
-        names = (*ENGLISH_SETS, *TRAINING_ONLY_SETS, JAPANESE_SET, FRENCH_SET)
-        self.documents = {name: read(data_dir, name) for name in names}
-        analysis = TextAnalysis(Options())
-        self._examples = {
-            name: [_example(analysis, document, Gold(name, document)) for document in documents]
-            for name, documents in self.documents.items()
-        }
-        self._openings = {
-            name: [
-                _example(analysis, _opening(paper), Gold(name, paper))
-                for paper in self.documents[name]
-            ]
-            for name in PAPER_SETS
-        }
+        self.documents = cache(partial(read, data_dir))
+        self.examples = cache(self._measure)
+        self.model = cache(self._fit)
 
-    def weights(self) -> Floats:
-        return np.stack([self._english(), self._european(), self._japanese()])
+    def scored_documents(self, name: str) -> list[dict[str, Any]]:
+        return self.documents(name)[: SCORED_DOCUMENTS.get(name)]
 
     def held_out(
-        self, name: str, top: int = 10, ignored: Sequence[str] = (), also_without: str = ""
+        self, name: str, top: int = 10, ignored: tuple[str, ...] = (), without: tuple[str, ...] = ()
     ) -> list[list[Keyword]]:
-        """Blend's keywords for each document, by weights that were fitted without it."""
-        columns = [SIGNAL_NAMES.index(signal) for signal in ignored]
-        documents = [as_document(document) for document in self.documents[name]]
+        """Blend's keywords for each scored document, by weights that were fitted without it."""
+        documents = list(map(as_document, self.scored_documents(name)))
         results: list[list[Keyword]] = [[] for _ in documents]
-        for members, model in self._held_out_models(name, columns, also_without):
-            extractor = Extractor(Options(top=top), np.stack([model] * 3))
+        for members, model in self._held_out_models(name, ignored, without):
+            extractor = Extractor(Options(top=top), np.stack([model] * len(MODELS)))
             results[members] = [found.keywords for found in extractor.run(documents[members])]
         return results
 
     def _held_out_models(
-        self, name: str, ignored: list[int], also_without: str
+        self, name: str, ignored: tuple[str, ...], without: tuple[str, ...]
     ) -> Iterator[tuple[slice, Floats]]:
-        if name in ENGLISH_SETS:
-            yield slice(None), self._english((name, also_without), ignored)
-        else:
-            fit_model = self._japanese if name == JAPANESE_SET else self._european
+        model = profile_for(language_of(name)).model
+        if name in CROSS_VALIDATED and name not in without:
             for fold in range(FOLDS):
-                yield slice(fold, None, FOLDS), fit_model(fold, ignored)
+                yield slice(fold, None, FOLDS), self.model(model, without, (name, fold), ignored)
+        else:
+            yield slice(None), self.model(model, (name, *without), None, ignored)
 
-    def _english(self, without: Sequence[str] = (), ignored: Sequence[int] = ()) -> Floats:
-        return fit(self._english_sets(without), DECAY, HIDDEN, ignored)
+    def _fit(
+        self,
+        model: str,
+        without: tuple[str, ...] = (),
+        without_fold: tuple[str, int] | None = None,
+        ignored: tuple[str, ...] = (),
+    ) -> Floats:
+        recipe, sets = RECIPES[model], []
+        for name, weight in recipe.set_weights.items():
+            if name.removesuffix(OPENINGS) in without:
+                continue
+            examples = self.examples(name)
+            if without_fold and name == without_fold[0]:
+                examples = examples.only(examples.document % FOLDS != without_fold[1])
+            decay = NOISY_CORRECTION_DECAY if name == NOISY_SET else recipe.correction_decay
+            sets.append(TrainingSet(examples, weight, decay))
+        return fit(sets, recipe.settings, list(map(SIGNAL_NAMES.index, ignored)))
 
-    def _european(self, fold: int | None = None, ignored: Sequence[int] = ()) -> Floats:
-        """French stands for six languages, so the English sets steady it."""
-        french = TrainingSet(self._outside(FRENCH_SET, fold), 5, 10)
-        return fit([french, *self._english_sets(())], DECAY, HIDDEN, ignored)
-
-    def _japanese(self, fold: int | None = None, ignored: Sequence[int] = ()) -> Floats:
-        """Fifty documents are too few for hidden units."""
-        return fit([TrainingSet(self._outside(JAPANESE_SET, fold), 1, 10)], 0.1, 0, ignored)
-
-    def _english_sets(self, without: Sequence[str]) -> list[TrainingSet]:
-        whole = [
-            TrainingSet(self._examples[name], weight, 0.002 if name == NOISY_SET else 0.1)
-            for name, weight in SET_WEIGHTS.items()
-            if name not in without
-        ]
-        return whole + [
-            TrainingSet(self._openings[name], OPENINGS_WEIGHT, 0.1)
-            for name in PAPER_SETS
-            if name not in without
-        ]
-
-    def _outside(self, name: str, fold: int | None) -> list[Example]:
-        return [example for at, example in enumerate(self._examples[name]) if at % FOLDS != fold]
+    def _measure(self, name: str) -> Examples:
+        documents = self.documents(name.removesuffix(OPENINGS))
+        if name.endswith(OPENINGS):
+            documents = list(map(_opening, documents))
+        return examples_of(((as_document(one), gold_of(name, one)) for one in documents), Options())
 
 
 def _opening(paper: dict[str, Any]) -> dict[str, Any]:
-    """About its abstract: a short text labelled by its authors, of which the sets have few."""
-    return paper | {"text": paper["text"][:1300].rpartition(". ")[0]}
+    return paper | {"text": paper["text"][:OPENING_CHARS].rpartition(". ")[0]}
 
 
-def _example(analysis: TextAnalysis, document: dict[str, Any], gold: Gold) -> Example:
-    text = read_text(as_document(document), Options())
-    batch = analysis.analyse([text.blocks])
-    place = batch.documents[0]
-    tokens = batch.tokens[place["first_token"] : place["end_token"] + 1]
-    candidates = find_candidates(tokens, batch.words)
-    rows = blend.shortlist(candidates, tokens, blend.SHORTLIST)
-    signals = measure(rows, candidates, tokens, batch.words, place["title_end"], compound_nouns())
-    phrases = candidates.table[rows]
-    starts = tokens["start"][phrases["start"]]
-    ends = tokens["end"][phrases["start"] + phrases["length"] - 1]
-    labels = [text_of(batch.codes[start:end]) for start, end in zip(starts, ends, strict=True)]
-    inputs = signals.view(np.float32).reshape(len(rows), network.SIGNAL_COUNT)
-    return Example(inputs, np.array(list(map(gold.holds, labels)), bool))
+def write_weights(corpus: Corpus) -> None:
+    network.save_models(network.WEIGHTS_FILE, {name: corpus.model(name) for name in MODELS})
 
 
 @click.command(help=__doc__)
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
 def main(data: Path) -> None:
-    np.save(network.WEIGHTS_FILE, Corpus(data).weights())
+    write_weights(Corpus(data))
 
 
 if __name__ == "__main__":

@@ -10,10 +10,10 @@ def joined(document: dict[str, Any]) -> str:
     return f"{document['title']}. {document['text']}" if document["title"] else document["text"]
 
 
-def yake(lang: str) -> Peer:
+def yake(lang: str, longest: int = 3) -> Peer:
     from yake import KeywordExtractor
 
-    extractor = KeywordExtractor(lan=lang, n=3, top=10)
+    extractor = KeywordExtractor(lan=lang, n=longest, top=10)
     return lambda document: [label for label, _ in extractor.extract_keywords(joined(document))]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from es_kw.jit import Array, Record, allocating, inlined
-from es_kw.keywords.clusters import Clusters
+from es_kw.keywords.clusters import TermClusters
 from es_kw.keywords.phrases import occurrences_of
 from es_kw.text.hashing import ABSENT, Hash
 
@@ -15,7 +15,9 @@ def chi_square(observed: Array, total: float, shares: Array, own: int) -> tuple[
     The phrase's own cluster is left out. With one term, or none, the second value is 0.
     """
     rest = largest = 0.0
-    for cluster in range(len(shares) if total else 0):
+    if total == 0:
+        return rest, rest
+    for cluster in range(len(shares)):
         if cluster != own:
             expected = total * shares[cluster]
             term = (observed[cluster] - expected) ** 2 / expected
@@ -24,7 +26,8 @@ def chi_square(observed: Array, total: float, shares: Array, own: int) -> tuple[
 
 
 @inlined
-def own_cluster(clusters: Clusters, term_hash: Hash) -> int:
+def own_cluster(clusters: TermClusters, term_hash: Hash) -> int:
+    """The cluster that holds the term, or ABSENT if the term is not a frequent one."""
     own = ABSENT
     for term in range(len(clusters.term_hashes)):
         if clusters.term_hashes[term] == term_hash:
@@ -38,7 +41,7 @@ def tally(
     phrase: Record,
     starts: Array,
     tokens: Array,
-    clusters: Clusters,
+    clusters: TermClusters,
     count_repeats: bool,
 ) -> float:
     """Fill in freq(w, c), the sentences that hold both, and return n_w, the words in w's sentences.
@@ -47,22 +50,19 @@ def tally(
     """
     for cluster in range(len(observed)):
         observed[cluster] = 0
+    offsets, members, counts = clusters.baskets
     words, last = 0.0, -1
     for occurrence in occurrences_of(phrase):
         sentence = tokens[starts[occurrence]]["sentence"]
         if sentence != last:
             words, last = words + clusters.sentence_words[sentence], sentence
-            for at in range(
-                clusters.baskets.offsets[sentence], clusters.baskets.offsets[sentence + 1]
-            ):
-                observed[clusters.baskets.members[at]] += (
-                    clusters.baskets.counts[at] if count_repeats else 1
-                )
+            for at in range(offsets[sentence], offsets[sentence + 1]):
+                observed[members[at]] += counts[at] if count_repeats else 1
     return words
 
 
 @allocating
-def chi_square_scores(table: Array, starts: Array, tokens: Array, clusters: Clusters) -> Array:
+def chi_square_scores(table: Array, starts: Array, tokens: Array, clusters: TermClusters) -> Array:
     """χ'² of section 3.3 for each term: corrected for sentence length, less its largest term."""
     scores, observed = np.empty(len(table)), np.empty(len(clusters.word_share))
     for row in range(len(table)):
@@ -73,7 +73,7 @@ def chi_square_scores(table: Array, starts: Array, tokens: Array, clusters: Clus
 
 
 @allocating
-def keygraph_scores(table: Array, starts: Array, tokens: Array, clusters: Clusters) -> Array:
+def keygraph_scores(table: Array, starts: Array, tokens: Array, clusters: TermClusters) -> Array:
     """Equation (2), 1 - Π (1 - f(w, g) / F(g)).
 
     F counts a cluster's occurrences, and f those in w's sentences; neither counts w itself.

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.jit import Array, allocating, compiled
+from es_kw.jit import Array, allocating, compiled, inlined
 from es_kw.keywords.phrases import occurrences_of
 from es_kw.keywords.terms import Terms, frequent_terms
 
+# The paper's two thresholds.
 _MOST_DIVERGENCE = 0.05 * math.log(2)  # A similarity, log 2 - JS, above 0.95 log 2.
 _LEAST_ASSOCIATION = 2.0  # Mutual information above log 2.
 # Pinsker's inequality: distributions further apart than this in L1 diverge too much.
 _MOST_DISTANCE = math.sqrt(8 * _MOST_DIVERGENCE)
-_ROUNDING = 1e-12
+_ROUNDING = 1e-12  # Margins closer than this are tied, and the earlier partner wins.
 
 
 class Baskets(NamedTuple):
@@ -24,7 +25,7 @@ class Baskets(NamedTuple):
     counts: Array
 
 
-class Clusters(NamedTuple):
+class TermClusters(NamedTuple):
     term_hashes: Array  # Of the frequent terms.
     cluster_of: Array  # For each of those.
     baskets: Baskets
@@ -35,13 +36,13 @@ class Clusters(NamedTuple):
 
 
 @allocating
-def find_clusters(tokens: Array, terms: Terms) -> Clusters:
+def find_clusters(tokens: Array, terms: Terms) -> TermClusters:
     frequent = frequent_terms(terms)
     hashes, identity = np.empty(len(frequent), np.uint64), np.empty(len(frequent), np.int64)
     for at in range(len(frequent)):
         hashes[at], identity[at] = terms.phrases.table[frequent[at]]["hash"], at
     by_term = _baskets(tokens, terms, frequent, identity)
-    cluster_of, size = cluster(_co_occurrence(by_term, len(frequent)))
+    cluster_of, size = cluster_terms(_co_occurrence(by_term, len(frequent)))
     baskets = _baskets(tokens, terms, frequent, cluster_of)
     sentence_words = np.zeros(len(baskets.offsets) - 1)
     for at in range(len(tokens)):
@@ -52,7 +53,7 @@ def find_clusters(tokens: Array, terms: Terms) -> Clusters:
             word_share[baskets.members[at]] += sentence_words[sentence] / terms.total_words
             sentence_share[baskets.members[at]] += 1 / baskets.offsets[-1]
             occurrences[baskets.members[at]] += baskets.counts[at]
-    return Clusters(
+    return TermClusters(
         hashes, cluster_of, baskets, sentence_words, word_share, sentence_share, occurrences
     )
 
@@ -74,7 +75,7 @@ def _baskets(tokens: Array, terms: Terms, frequent: Array, member_of: Array) -> 
             members[offsets[sentence]] = member_of[term]
             offsets[sentence] += 1
     # Each offset is now its sentence's end. Fold repeats into counts, in place.
-    place_of = np.zeros(len(frequent), np.int64)  # Plus one.
+    place_of = np.zeros(len(frequent), np.int64)  # A member's last place in `members`, plus one.
     start = size = 0
     for sentence in range(sentences):
         end, offsets[sentence] = offsets[sentence], size
@@ -103,7 +104,7 @@ def _co_occurrence(baskets: Baskets, size: int) -> Array:
 
 
 @allocating
-def cluster(together: Array) -> tuple[Array, int]:
+def cluster_terms(together: Array) -> tuple[Array, int]:
     """Join by similar co-occurrence, then by mutual information. Also return how many remain."""
     similar, size = _join_best_partners(_similarity(together))
     merged = np.zeros((size, size))
@@ -128,39 +129,65 @@ def _row_sums(matrix: Array) -> Array:
 
 @allocating
 def _similarity(together: Array) -> Array:
-    """How far each pair's Jensen-Shannon divergence, over the other terms, is under the limit."""
+    """How far each pair's Jensen-Shannon divergence is under the limit."""
     size, sums = len(together), _row_sums(together)
-    margin = np.zeros((size, size))
+    margin, distances = np.zeros((size, size)), np.empty(size)
     for one in range(size):
+        _scaled_distances(distances, together, sums, one)
         for other in range(one):
-            sum_one, sum_other = (
-                sums[one] - together[one, other],
-                sums[other] - together[one, other],
-            )
-            if sum_one == 0 or sum_other == 0:
-                continue
-            distance, most = 0.0, _MOST_DISTANCE * sum_one * sum_other
-            for term in range(size):
-                if term != one and term != other:
-                    distance += abs(
-                        together[one, term] * sum_other - together[other, term] * sum_one
-                    )
-                    if distance > most:
-                        break
-            if distance > most:
-                continue
-            divergence = 0.0
-            for term in range(size):
-                if term != one and term != other:
-                    p, q = together[one, term] / sum_one, together[other, term] / sum_other
-                    divergence += (_surprise(p, p + q) + _surprise(q, p + q)) / 2
-            margin[one, other] = margin[other, one] = _MOST_DIVERGENCE - divergence
+            between = together[one, other]
+            scale = (sums[one] - between) * (sums[other] - between)
+            # Logarithms are slow, and the distance rules out nearly every pair.
+            if scale > 0 and distances[other] <= _MOST_DISTANCE * scale:
+                divergence = jensen_shannon(together, sums, one, other)
+                margin[one, other] = margin[other, one] = _MOST_DIVERGENCE - divergence
     return margin
 
 
 @compiled
-def _surprise(share: float, both: float) -> float:
-    return share * math.log(2 * share / both) if share else 0.0
+def _scaled_distances(distances: Array, together: Array, sums: Array, one: int) -> None:
+    """The L1 distance of each earlier term's distribution from this one's, times both their totals.
+
+    The inner loop runs over the earlier terms, because that way round it vectorises.
+    """
+    for other in range(one):
+        between = together[one, other]
+        # This cancels what the loop below adds for the pair's own two columns.
+        distances[other] = -between * (sums[one] + sums[other] - 2 * between)
+    own_sum = sums[one]
+    for term in range(len(together)):
+        with_one = together[one, term]
+        for other in range(one):
+            between = together[one, other]
+            distances[other] += abs(
+                with_one * (sums[other] - between) - together[term, other] * (own_sum - between)
+            )
+
+
+@compiled
+def jensen_shannon(together: Array, sums: Array, one: int, other: int) -> float:
+    """JS(p, q) = ½ Σ [p log(p / m) + q log(q / m)], where m = (p + q) / 2.
+
+    p and q are how the two terms' co-occurrences are spread over all the other terms.
+    """
+    between, divergence = together[one, other], 0.0
+    for term in range(len(together)):
+        if term != one and term != other:
+            p = together[one, term] / (sums[one] - between)
+            q = together[other, term] / (sums[other] - between)
+            divergence += _relative_entropy(p, (p + q) / 2) + _relative_entropy(q, (p + q) / 2)
+    return divergence / 2
+
+
+@compiled
+def _relative_entropy(p: float, m: float) -> float:
+    return p * math.log(p / m) if p else 0.0
+
+
+@inlined
+def mutual_information_ratio(both: float, one: float, other: float, total: float) -> float:
+    """P(a, b) / (P(a) P(b)), from counts of co-occurrence. Mutual information is its logarithm."""
+    return both * total / (one * other)
 
 
 @allocating
@@ -173,7 +200,9 @@ def _association(together: Array) -> Array:
     for one in range(len(together)):
         for other in range(len(together)):
             if together[one, other]:
-                ratio = together[one, other] * total / (sums[one] * sums[other])
+                ratio = mutual_information_ratio(
+                    together[one, other], sums[one], sums[other], total
+                )
                 margin[one, other] = ratio - _LEAST_ASSOCIATION
     return margin
 

@@ -5,12 +5,14 @@ import math
 import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled
-from es_kw.keywords.phrases import Phrases
+from es_kw.keywords.phrases import Phrases, tokens_of
 from es_kw.text.hashing import EMPTY, Hash, extend
 from es_kw.text.tokens import ALL_CAPITALS, MORPHEME, NAMELIKE
 
-_PENALTY_INSIDE_CHOSEN = 0.15  # In log odds.
-_SAME_MENTIONS = 0.8  # The share of a phrase's uses that make it a fragment of a longer one.
+_PENALTY_INSIDE_CHOSEN = 0.15  # In log odds: enough to break a near tie in favour of variety.
+# If a longer phrase accounts for this share of a phrase's uses, only one of the two is kept.
+_SAME_MENTIONS = 0.8
+_LIKELY_PERCENT = 50
 _NEWLINE = ord("\n")
 _IGNORED = tuple(map(ord, "-‐.' ・"))
 
@@ -27,10 +29,12 @@ def choose_distinct(
 ) -> tuple[Array, Array]:
     """The chosen rows, best first, and each one's chance of being a keyword."""
     table = candidates.table
-    stem_bits, signatures = np.zeros(len(rows), np.uint64), np.zeros((top, 2), np.uint64)
+    signatures = np.zeros((top, 2), np.uint64)
+    # One of 64 bits for each stem. A phrase can hold another only if it has all of the other's.
+    stem_bits = np.zeros(len(rows), np.uint64)
     for at in range(len(rows)):
         phrase = table[rows[at]]
-        for place in range(phrase["start"], phrase["start"] + phrase["length"]):
+        for place in tokens_of(phrase):
             stem_bits[at] |= np.uint64(1) << (words[tokens[place]["word"]]["stem"] & np.uint64(63))
     chosen, scores = np.empty(top, np.int64), np.empty(top)
     size = 0
@@ -69,7 +73,7 @@ def choose_distinct(
 def _signatures(phrase: Record, tokens: Array, words: Array, spellings: Array) -> tuple[Hash, Hash]:
     """Hashes that are equal for the same stems in any order, and for "e-mail" and "email"."""
     stems, letters = np.uint64(0), EMPTY
-    for place in range(phrase["start"], phrase["start"] + phrase["length"]):
+    for place in tokens_of(phrase):
         word = words[tokens[place]["word"]]
         if tokens[place]["nominal"]:
             stems += word["stem"]
@@ -83,9 +87,10 @@ def _signatures(phrase: Record, tokens: Array, words: Array, spellings: Array) -
 
 @compiled
 def _holds(outer: Record, inner: Record, tokens: Array, words: Array) -> bool:
-    for place in range(inner["start"], inner["start"] + inner["length"]):
+    """Whether the outer phrase has every stem of the inner one."""
+    for place in tokens_of(inner):
         stem, is_shared = words[tokens[place]["word"]]["stem"], False
-        for other in range(outer["start"], outer["start"] + outer["length"]):
+        for other in tokens_of(outer):
             is_shared |= words[tokens[other]["word"]]["stem"] == stem
         if not is_shared:
             return False
@@ -99,6 +104,12 @@ def _completes(outer: Record, inner: Record, tokens: Array, words: Array) -> boo
         return False
     if outer["count"] >= max(inner["count"], 2):
         return True
+    return _is_full_name(outer, inner, tokens, words)
+
+
+@compiled
+def _is_full_name(outer: Record, inner: Record, tokens: Array, words: Array) -> bool:
+    """Whether the outer phrase is a person's given name and surname, and the inner the surname."""
     first, last = tokens[outer["start"]], tokens[outer["start"] + 1]
     given, family = words[first["word"]], words[last["word"]]
     is_surname = (
@@ -106,7 +117,9 @@ def _completes(outer: Record, inner: Record, tokens: Array, words: Array) -> boo
     )
     is_given = given["proper"] or not given["senses"]
     is_name = is_given and (family["proper"] or not family["senses"])
-    is_person = given["place"] + given["adjective"] + family["place"] < 50
+    is_person = (
+        int(given["place"]) + int(given["adjective"]) + int(family["place"]) < _LIKELY_PERCENT
+    )
     are_capitalised = first["flags"] & last["flags"] & NAMELIKE
     are_plain_words = not (first["flags"] | last["flags"]) & (MORPHEME | ALL_CAPITALS)
     return bool(is_surname and is_name and is_person and are_capitalised and are_plain_words)
@@ -114,6 +127,7 @@ def _completes(outer: Record, inner: Record, tokens: Array, words: Array) -> boo
 
 @compiled
 def _penalty(phrase: Record, chosen: Record, tokens: Array, words: Array) -> float:
+    """The log odds that a phrase loses for holding a chosen one, or for being inside it."""
     inner, outer = (phrase, chosen) if phrase["length"] < chosen["length"] else (chosen, phrase)
     if not _holds(outer, inner, tokens, words):
         return 0.0

@@ -1,27 +1,46 @@
 """Blend's models: each has one hidden layer, from a candidate's signals to its log odds."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from es_kw.errors import EsKwError
 from es_kw.jit import Array, Record, allocating, compiled
-from es_kw.keywords.signals import SIGNAL_NAMES
+from es_kw.keywords.signal_names import SIGNAL_COUNT, SIGNAL_NAMES
+from es_kw.languages import MODELS
 from es_kw.text import tokens as tok
 from es_kw.text.grammar import GRAMMAR
 
-# Its axes are model (as in languages.MODELS), input and hidden unit. After a row for each signal
-# come the units' biases, and their weights in the output.
-WEIGHTS_FILE = Path(__file__).with_name("weights.npy")
-SIGNAL_COUNT = len(SIGNAL_NAMES)
+WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+# A model has a column for each hidden unit. After a row for each signal come the units' biases,
+# and their weights in the output.
 BIAS_ROW, OUTPUT_ROW = SIGNAL_COUNT, SIGNAL_COUNT + 1
 UNITS = 32
+_NAMES_ENTRY = "signal_names"
+
+
+def save_models(path: Path, models: Mapping[str, Array]) -> None:
+    arrays: dict[str, Any] = {_NAMES_ENTRY: np.array(SIGNAL_NAMES), **models}
+    np.savez(path, **arrays)
+
+
+def load_models(path: Path) -> Array:
+    """The models that the language profiles name, stacked in the order of MODELS."""
+    remedy = "Reinstall es-kw or, if you changed it, run scripts/fit_weights.py."
+    with np.load(path) as saved:
+        if saved[_NAMES_ENTRY].tolist() != SIGNAL_NAMES:
+            raise EsKwError(f"{path} was fitted for other signals than these. {remedy}")
+        if missing := [name for name in MODELS if name not in saved]:
+            raise EsKwError(f"{path} has no model named {missing[0]!r}. {remedy}")
+        return np.stack([saved[name] for name in MODELS])
 
 
 @cache
 def fitted_weights() -> Array:
-    weights: Array = np.load(WEIGHTS_FILE)
-    return weights
+    return load_models(WEIGHTS_FILE)
 
 
 @allocating

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from es_kw.jit import Array, kernel
+from es_kw.jit import Array, compiled, kernel
 from es_kw.keywords.chi_square import chi_square_scores, keygraph_scores
 from es_kw.keywords.clusters import find_clusters
 from es_kw.keywords.phrases import best
+from es_kw.keywords.protected import with_protected
 from es_kw.keywords.spelling import Chosen, add_keywords, no_keywords
 from es_kw.keywords.terms import find_terms, term_counts
 from es_kw.options import METHODS
@@ -41,19 +42,22 @@ def rank_terms(
         if method == _TFIDF:
             for row in range(len(table)):
                 holders = max(look_up(document_counts, table[row]["hash"]), 1)
-                scores[row] *= math.log(collection_size / holders) + 1
+                scores[row] *= idf(holders, collection_size)
         elif method in (_CHI2, _KEYGRAPH):
             clusters = find_clusters(tokens, terms)
             if method == _CHI2:
-                by_clusters = chi_square_scores(table, starts, tokens, clusters)
+                scores = chi_square_scores(table, starts, tokens, clusters)
             else:
-                by_clusters = keygraph_scores(table, starts, tokens, clusters)
-            for row in range(len(table)):
-                if scores[row] > 0:
-                    scores[row] = by_clusters[row]
-        rows = best(scores, table, top)
+                scores = keygraph_scores(table, starts, tokens, clusters)
+        rows = with_protected(best(scores, table, top), scores, table, tokens, top)
         chosen = add_keywords(chosen, at, rows, scores[rows], terms.phrases, batch, compounds)
     return chosen
+
+
+@compiled
+def idf(holders: int, documents: int) -> float:
+    """Inverse document frequency as the paper has it: log(D / df) + 1."""
+    return math.log(documents / holders) + 1
 
 
 @kernel
@@ -63,10 +67,7 @@ def distinct_terms(documents: Array, all_tokens: Array, words: Array) -> Array:
     size = 0
     for document in documents:
         tokens = all_tokens[document["first_token"] : document["end_token"] + 1]
-        table = find_terms(tokens, words).phrases.table
-        counts = term_counts(table)
-        for row in range(len(table)):
-            if counts[row] > 0:
-                hashes[size] = table[row]["hash"]
-                size += 1
+        for term in find_terms(tokens, words).phrases.table:
+            hashes[size] = term["hash"]
+            size += 1
     return hashes[:size]

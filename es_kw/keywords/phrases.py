@@ -1,10 +1,11 @@
 """Counting phrases. Token numbers here and in the other kernels count from a document's start."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.jit import Array, Record, allocating, compiled
+from es_kw.jit import Array, Record, allocating, compiled, inlined
 from es_kw.text.hashing import Hash, slot_count
 
 OCCURRENCE = np.dtype(
@@ -16,10 +17,11 @@ OCCURRENCE = np.dtype(
     ]
 )
 PHRASE = np.dtype([("count", np.int32), ("first_occurrence", np.int32), *OCCURRENCE.descr])
+_LOGS = np.log(np.maximum(np.arange(4096), 1))
 
 
 class Phrases(NamedTuple):
-    table: Array  # In the order of first occurrence.
+    table: Array  # A PHRASE each, which describes its first occurrence.
     starts: Array  # The first token of each occurrence: by phrase, then in text order.
     phrase_of: Array  # For each occurrence as given.
 
@@ -67,6 +69,18 @@ def occurrences_of(phrase: Record) -> range:
     return range(phrase["first_occurrence"], phrase["first_occurrence"] + phrase["count"])
 
 
+@compiled
+def tokens_of(phrase: Record) -> range:
+    """The tokens of its first occurrence."""
+    return range(phrase["start"], phrase["start"] + phrase["length"])
+
+
+@compiled
+def log_count(count: int) -> float:
+    """The logarithm, from a table if it can be; 0 for a count of 0."""
+    return float(_LOGS[count]) if count < len(_LOGS) else math.log(count)
+
+
 @allocating
 def best(scores: Array, table: Array, limit: int) -> Array:
     """The rows of the highest scores, best first. Ties go to the more frequent, then the earlier.
@@ -76,16 +90,21 @@ def best(scores: Array, table: Array, limit: int) -> Array:
     rows = np.empty(limit + 1, np.int64)
     size = 0
     for row in range(len(scores)):
-        score, count = scores[row], table[row]["count"]
-        if score == -np.inf:
+        if scores[row] == -np.inf:
             continue
         at = size
-        while at and (
-            score > scores[rows[at - 1]]
-            or (score == scores[rows[at - 1]] and count > table[rows[at - 1]]["count"])
-        ):
+        while at and _outranks(row, rows[at - 1], scores, table):
             rows[at] = rows[at - 1]
             at -= 1
         rows[at] = row
         size = min(size + 1, limit)
     return rows[:size]
+
+
+@inlined
+def _outranks(row: int, other: int, scores: Array, table: Array) -> bool:
+    if scores[row] != scores[other]:
+        return bool(scores[row] > scores[other])
+    if table[row]["count"] != table[other]["count"]:
+        return bool(table[row]["count"] > table[other]["count"])
+    return bool(table[row]["start"] < table[other]["start"])

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.jit import Array, allocating
-from es_kw.keywords.phrases import OCCURRENCE, Phrases, best, group, note
+from es_kw.keywords.phrases import OCCURRENCE, PHRASE, Phrases, best, group, note, occurrences_of
 from es_kw.languages.words import CONTENT
 from es_kw.text.hashing import EMPTY, extend
 from es_kw.text.tokens import JOINED
 
+# The values of Matsuo and Ishizuka, section 3.3.
 LONGEST_TERM = 4
 LEAST_PHRASE_COUNT = 3
 FREQUENT_SHARE = 0.3
@@ -27,7 +28,7 @@ class Terms(NamedTuple):
 @allocating
 def find_terms(tokens: Array, words: Array) -> Terms:
     """`tokens` ends with the document's closing token."""
-    found = np.empty(LONGEST_TERM * len(tokens), OCCURRENCE)
+    found = np.empty((LONGEST_TERM - 1) * len(tokens), OCCURRENCE)
     total = 0
     for at in range(len(tokens)):
         if tokens[at]["kind"] == CONTENT:
@@ -40,25 +41,44 @@ def find_terms(tokens: Array, words: Array) -> Terms:
         counts[found[at]["start"]], starts[found[at]["start"]] = stem["count"], stem["start"]
     size = 0
     for start in range(len(tokens)):
-        hashed = EMPTY
-        for at in range(start, start + LONGEST_TERM if counts[start] else start):
-            # Apriori: a frequent phrase has only frequent words.
-            is_rare = min(counts[start], counts[at]) < LEAST_PHRASE_COUNT
-            if at > start and (is_rare or tokens[at]["gap"] != JOINED):
+        # Apriori: a frequent phrase has only frequent words.
+        if counts[start] < LEAST_PHRASE_COUNT:
+            continue
+        hashed = extend(EMPTY, words[tokens[start]["word"]]["stem"])
+        for at in range(start + 1, start + LONGEST_TERM):
+            if counts[at] < LEAST_PHRASE_COUNT or tokens[at]["gap"] != JOINED:
                 break
             hashed = extend(hashed, words[tokens[at]["word"]]["stem"])
             note(found[size], hashed, start, at - start + 1, at - start)
             size += 1
-    return Terms(group(found[:size]), counts, starts, total)
+    return Terms(_with_frequent_runs(stems, group(found[:size])), counts, starts, total)
+
+
+@allocating
+def _with_frequent_runs(stems: Phrases, runs: Phrases) -> Phrases:
+    table = np.empty(len(stems.table) + len(runs.table), PHRASE)
+    starts = np.empty(len(stems.starts) + len(runs.starts), np.int32)
+    size, end = len(stems.table), len(stems.starts)
+    for row in range(size):
+        table[row] = stems.table[row]
+    for at in range(end):
+        starts[at] = stems.starts[at]
+    for run in runs.table:
+        if run["count"] >= LEAST_PHRASE_COUNT:
+            table[size] = run
+            table[size]["first_occurrence"] = end
+            size += 1
+            for at in occurrences_of(run):
+                starts[end] = runs.starts[at]
+                end += 1
+    return Phrases(table[:size], starts[:end], stems.phrase_of)
 
 
 @allocating
 def term_counts(table: Array) -> Array:
-    """Minus infinity for a phrase that is too rare to be a term."""
     counts = np.empty(len(table))
     for row in range(len(table)):
-        is_term = table[row]["length"] == 1 or table[row]["count"] >= LEAST_PHRASE_COUNT
-        counts[row] = table[row]["count"] if is_term else -np.inf
+        counts[row] = table[row]["count"]
     return counts
 
 
@@ -71,8 +91,7 @@ def frequent_terms(terms: Terms) -> Array:
     # Sorting every term would cost more than the rest, so first find the least count needed.
     by_count = np.zeros(MOST_FREQUENT_TERMS + 1)
     for count in counts:
-        if count > 0:
-            by_count[min(int(count), MOST_FREQUENT_TERMS)] += count
+        by_count[min(int(count), MOST_FREQUENT_TERMS)] += count
     least, covered = len(by_count), 0.0
     while least > 1 and covered < wanted:
         least -= 1

@@ -6,6 +6,7 @@ FRENCH = Profile(
     code="fr",
     name="French",
     stemmer="french",
+    model="french",
     modifiers_agree=True,
     elisions="l d j n s c m t qu",
 )

@@ -6,6 +6,7 @@ GERMAN = Profile(
     code="de",
     name="German",
     stemmer="german",
+    model="german",
     modifiers_agree=True,
     capitalises_nouns=True,
 )

@@ -6,5 +6,6 @@ PORTUGUESE = Profile(
     code="pt",
     name="Portuguese",
     stemmer="portuguese",
+    model="portuguese",
     modifiers_agree=True,
 )

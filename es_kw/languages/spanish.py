@@ -6,5 +6,6 @@ SPANISH = Profile(
     code="es",
     name="Spanish",
     stemmer="spanish",
+    model="spanish",
     modifiers_agree=True,
 )

@@ -14,7 +14,8 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from es_kw.errors import UsageError
-from es_kw.keywords.network import BIAS_ROW, OUTPUT_ROW, SIGNAL_COUNT, UNITS
+from es_kw.keywords.network import BIAS_ROW, OUTPUT_ROW, UNITS
+from es_kw.keywords.signal_names import SIGNAL_COUNT
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
@@ -77,6 +78,9 @@ class Sample(NamedTuple):
     set_of: Rows
     document: Rows  # Numbered across the sets.
 
+    def only(self, rows: Rows) -> "Sample":
+        return Sample(self.inputs[rows], self.is_key[rows], self.set_of[rows], self.document[rows])
+
 
 def fit(
     sets: Sequence[TrainingSet], settings: Hyperparameters, ignored: Sequence[int] = ()
@@ -93,12 +97,13 @@ def fit(
 
     parameters = initial_parameters(len(sets), settings.hidden_units, random)
     by_set = np.array([one.correction_decay for one in sets], np.float32)
-    decays = (settings.linear_decay, by_set, 0, settings.hidden_decay, 0, settings.hidden_decay)
+    linear, hidden = settings.linear_decay, settings.hidden_decay
+    decays: list[float | Floats] = [linear, by_set, 0, hidden, 0, hidden]  # As in Parameters.
     moments = [(np.zeros_like(part), np.zeros_like(part)) for part in parameters]
     offsets = np.zeros(sample.document.max() + 1, np.float32)
     inertia = np.ones_like(offsets)
     for step, rows in enumerate(visits.reshape(settings.steps, -1), 1):
-        batch = Sample(*(column[rows] for column in sample))
+        batch = sample.only(rows)
         slopes, errors = log_loss_gradient(parameters, batch, offsets)
         inertia[batch.document] += _OFFSET_SLOWING
         offsets[batch.document] -= _OFFSET_RATE * errors / inertia[batch.document]

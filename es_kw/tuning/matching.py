@@ -36,7 +36,8 @@ def matching_form(phrase: str, language: str | None) -> str:
 
 @cache
 def _stemmer(language: str) -> Callable[[str], str]:
-    from nltk.stem import SnowballStemmer  # Importing NLTK takes about a second.
+    # Importing NLTK takes about a second.
+    from nltk.stem import SnowballStemmer  # type: ignore[import-untyped]
 
     return lru_cache(_STEMS_REMEMBERED)(SnowballStemmer(_STEMMERS[language]).stem)
 

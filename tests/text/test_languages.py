@@ -29,7 +29,7 @@ def extraction(text, **options):
 def test_the_language_is_recognised_and_its_plural_undone(lang):
     found = extraction(BY_LANGUAGE[lang])
     assert found.language == lang
-    subject = found.keywords[1 if lang == "fr" else 0]  # The French weights put "presse" first.
+    subject = found.keywords[0]
     assert (subject.key, subject.count) == (SUBJECTS[lang], 2)
     assert extraction(BY_LANGUAGE[lang], lang=lang) == found
 
