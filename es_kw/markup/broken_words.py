@@ -1,11 +1,22 @@
 """Words that a line's end has cut in two, as in text from a PDF."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from es_kw.markup.characters import UNSPACED
 
-IsWord = Callable[[str], bool]
+
+class Vocabulary(NamedTuple):
+    """What is known of one language's words."""
+
+    zipf: Callable[[str], float]  # log10 of a lower-case word's uses per billion; 0 if unknown.
+    closes_compounds: bool = False  # It writes "Wärmepumpe", without a hyphen.
+
+
+Lexicons = Sequence[Vocabulary]
+_NO_VOCABULARY = Vocabulary(lambda _word: 0.0)
 
 _LETTER = r"[^\W\d_]"
 _GAP = r"(?: ?\n\n?[ \t]*+|[ \t]++\n[ \t]*+| )"
@@ -15,84 +26,103 @@ _SOFT_HYPHEN = re.compile(r"\xad(?:-?[ \t]*+\n\s*+| (?=[a-zß-ÿ]))")
 _LONGEST_HALF, _LONGEST_ENDING, _LONGEST_SYLLABLE = 40, 3, 6  # In letters.
 # After these a hyphen is suspended, as in "pre- and post-war" or "Ein- und Ausgang".
 _LINKING = """and or nor to as but than through versus vs und oder bis bzw sowie als noch wie statt
-    et ou en of och og eller ja tai sekä"""
+    aber auch sondern zum zur    et ou en of och og eller ja tai sekä"""
 _LINKING_WORDS = frozenset(_LINKING.split())
 # Other spellings of a word are looked for only this near to it, which keeps the time linear.
 _NEARBY_CHARS = 4000
-_SAMPLE_CHARS, _KNOWN_SHARE = 240, 0.75
+_SAMPLE_CHARS, _KNOWN_SHARE = 500, 0.7
+# "Workload" is common enough to be the right spelling; "longterm" and "realtime" are not.
+_RARE_ZIPF, _COMMON_ZIPF, _EVERYDAY_ZIPF = 2.0, 3.2, 4.9
 
 _UNSPACED_BREAK = re.compile(rf"\n(?<=[{UNSPACED}]\n)\n?(?=[{UNSPACED}])")
 # In columns, of which a Japanese letter takes two.
 _NARROWEST_PAGE, _WIDEST_PAGE = 28, 140
 _FULL_LINE = 0.87  # The share of the page's width that a wrapped line fills.
+_KATAKANA = re.compile("[ァ-ヺー]+")
 _LIST_MARKS = "・■●◆○□◇※【-*"
 
 
-def join_hyphenated(text: str, is_word: IsWord | None) -> str:
+def join_hyphenated(text: str, lexicons: Lexicons) -> str:
     """Join "desali- nation", and close up "long- term" with its hyphen kept."""
     if not text.isascii():
         if "\xad" in text:
             text = _SOFT_HYPHEN.sub("", text)
         if "\u2010" in text or "\u2011" in text:
             text = _OTHER_HYPHEN.sub("-", text)
-    first = _HYPHEN_AND_GAP.search(text) if "-" in text else None
-    if not first:
-        return text
     pieces: list[str] = []
-    done = 0
+    done, vocabulary = 0, None
     joints: dict[tuple[str, str, bool], str | None] = {}
-    for cut in _HYPHEN_AND_GAP.finditer(text, first.start()):
+    for cut in _HYPHEN_AND_GAP.finditer(text):
+        at_line_end = "\n" in cut[1]
+        if cut[2] in _LINKING_WORDS and not at_line_end:
+            continue
         start = cut.start()
         while start > max(cut.start() - _LONGEST_HALF, 0) and text[start - 1].isalpha():
             start -= 1
-        halves = text[start : cut.start()], cut[2], "\n" in cut[1]
+        halves = text[start : cut.start()], cut[2], at_line_end
         if halves not in joints:
+            vocabulary = vocabulary or _vocabulary_of(text, lexicons)
             in_compound = text[start - 1 : start] == "-" or text.startswith("-", cut.end())
             nearby = text[max(start - _NEARBY_CHARS, 0) : start + _NEARBY_CHARS]
-            joints[halves] = _joint(*halves, in_compound, nearby, is_word)
+            joints[halves] = _joint(*halves, in_compound, nearby, vocabulary)
         if (joint := joints[halves]) is not None:
             pieces += text[done : cut.start()], joint
             done = cut.start(2)
-    return "".join([*pieces, text[done:]])
+    return "".join([*pieces, text[done:]]) if pieces else text
 
 
 def _joint(
-    left: str, right: str, at_line_end: bool, in_compound: bool, nearby: str, is_word: IsWord | None
+    left: str, right: str, at_line_end: bool, in_compound: bool, nearby: str, vocabulary: Vocabulary
 ) -> str | None:
     """What belongs between two halves: nothing, a hyphen, or (None) what is there now."""
-    if right[0].isupper() and not (left.isupper() and right.isupper()):
-        return "-" if at_line_end else None
-    # Searching without the first letter finds the word at the start of a sentence too.
+    closed = "-" if at_line_end else None  # A hyphen before a space may also be a dash.
+    # Nobody breaks a word after one letter or before a capital: "X-ray", "DNA-binding", "pre-Inca".
+    if len(left) == 1 or left.isupper() != right.isupper() or right.istitle():
+        return closed
+    joined = vocabulary.zipf((left + right).lower())
+    if right in _LINKING_WORDS:  # Or the end of "col-or" and "thous-and".
+        return "" if joined else None
+    if joined >= _COMMON_ZIPF:
+        return ""
+    # Without its first letter, a word is found at the start of a sentence too.
     tail = left[1:] if len(left) > 2 else left
-    if right in _LINKING_WORDS:  # Or the end of "col- or" and "thous- and".
-        return "" if at_line_end and is_word and is_word((left + right).lower()) else None
     if f"{tail}-{right}" in nearby:
         return "-"
-    if (is_word and is_word((left + right).lower())) or tail + right in nearby:
+    if tail + right in nearby:
         return ""
-    if is_word and not _knows_language(is_word, nearby):
-        is_word = None
-    known = is_word or (lambda half: f" {half} " in nearby or f" {half}." in nearby)
-    left_is_word, right_is_word = known(left.lower()), known(right.lower())
-    if at_line_end:
-        if len(left) == 1 or (left.isupper() and not right.isupper()):  # "X-ray", "DNA-binding"
-            return "-"
-        # Word lists hold "ing" and "tion" too, so a short half must also stand alone in the text.
-        is_whole = right_is_word and (len(right) > _LONGEST_ENDING or f" {right} " in nearby)
-        is_compound = is_whole and (left_is_word or min(len(left), len(right)) > _LONGEST_SYLLABLE)
-        return "-" if is_compound or (in_compound and right_is_word) else ""
-    # A hyphen before a space may also be a dash, so it takes a half that is no word at all.
-    is_cut = not right_is_word or (not left_is_word and left.islower())
-    return "" if is_word and is_cut and len(left) > 1 and not left.isupper() else None
+    if vocabulary.closes_compounds and (at_line_end or len(right) > _LONGEST_ENDING):
+        return ""
+    shorter = min(len(left), len(right))
+    if joined >= _RARE_ZIPF and shorter <= _LONGEST_ENDING:
+        return ""
+    left_is_word, right_is_word = (_is_word(half, nearby, vocabulary) for half in (left, right))
+    may_be_compound = not joined and (in_compound or shorter > _LONGEST_SYLLABLE)
+    if right_is_word and (left_is_word or may_be_compound):
+        return closed
+    is_cut = vocabulary is not _NO_VOCABULARY and (not right_is_word or left.islower())
+    return "" if joined or at_line_end or is_cut else None
 
 
-def _knows_language(is_word: IsWord, text: str) -> bool:
-    """A word list for another language would take each word for a fragment."""
-    middle = max(len(text) // 2 - _SAMPLE_CHARS // 2, 0)
+def _is_word(half: str, nearby: str, vocabulary: Vocabulary) -> bool:
+    """Lexicons hold "ing" and "tion" too, so a short half must be common or stand alone nearby."""
+    least = _RARE_ZIPF if len(half) > _LONGEST_SYLLABLE else _COMMON_ZIPF
+    if vocabulary.zipf(half.lower()) >= (least if len(half) > _LONGEST_ENDING else _EVERYDAY_ZIPF):
+        return True
+    return nearby.count(f" {half} ") > nearby.count(f"- {half} ")
+
+
+def _vocabulary_of(text: str, lexicons: Lexicons) -> Vocabulary:
+    """The first that knows the text's words. Any other would take each word for a fragment."""
+    sample = text[max(len(text) - _SAMPLE_CHARS, 0) // 2 :][:_SAMPLE_CHARS]
     words = [
-        w for w in text[middle : middle + _SAMPLE_CHARS].split() if w.isalpha() and w.islower()
+        word
+        for before, word in pairwise(sample.split())
+        if len(word) > _LONGEST_ENDING and word.isalpha() and word.islower() and before[-1] != "-"
     ]
-    return sum(map(is_word, words)) >= _KNOWN_SHARE * len(words)
+    for vocabulary in lexicons:
+        if sum(vocabulary.zipf(word) >= _RARE_ZIPF for word in words) >= _KNOWN_SHARE * len(words):
+            return vocabulary
+    return _NO_VOCABULARY
 
 
 def join_unspaced(text: str) -> str:
@@ -113,10 +143,14 @@ def join_unspaced(text: str) -> str:
         and not line[-1].isascii()
         and lines[at + 1][:1] not in _LIST_MARKS + "\u3000"
     ]
-    # A heading fills a line only by chance, and has no punctuation in it.
-    is_prose = len(wrapped) > 1 or any("、" in lines[at] or "。" in lines[at] for at in wrapped)
-    is_widest = len(wrapped) == 1 and widths[wrapped[0]] > widths[wrapped[0] + 1]
-    if not (is_prose or is_widest) or len(wrapped) * 5 < len(filled):
+    # A heading fills a line only by chance, and has no punctuation and no broken loanword.
+    is_prose = len(wrapped) > 1 or any(
+        "、" in lines[at]
+        or "。" in lines[at]
+        or _KATAKANA.fullmatch(lines[at][-1] + lines[at + 1][0])
+        for at in wrapped
+    )
+    if not is_prose or len(wrapped) * 5 < len(filled):
         return text
     ends = ["\n"] * (len(lines) - 1) + [""]
     for at in wrapped:

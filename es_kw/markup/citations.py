@@ -18,7 +18,11 @@ _CITATION = re.compile(
     re.VERBOSE,
 )
 _BRACKETS = re.compile(r"\((?=[^()\d]{2,150}+\d)([^()]{6,400}+)\)")
-_NARRATIVE = re.compile(rf"\b{_NAME}{_ET_AL}(?=,?\s\(?{_YEAR})")
+# As in "Alder et al. (2016) found". The year is looked for first, as that is far quicker.
+_NARRATIVE_END = re.compile(rf"\({_YEAR}")
+_NARRATIVE = re.compile(rf"\b{_NAME}(?:{_ET_AL}|\s(?:and|&)\s{_NAME})\s\Z")
+_NAME_ET_AL = re.compile(_NAME + _ET_AL)
+_LONGEST_NAMES = 50
 _FEWEST_CITATIONS = 2  # A single "(Paris, 1998)" is more likely a place and a date.
 
 
@@ -34,12 +38,20 @@ def without_citations(text: str) -> str:
     # "(Smith 2019)" could as well be "(Euro 2016)", so it is no evidence by itself.
     sure = [c for parts in cited.values() for c in parts if c and (c["others"] or c["comma"])]
     has_et_al = "et al" in text
-    if len(sure) < _FEWEST_CITATIONS and not has_et_al:
+    has_list = any(len(parts) > 1 and all(parts) for parts in cited.values())
+    if len(sure) < _FEWEST_CITATIONS and not has_et_al and not has_list:
         return text
 
     def remainder(brackets: re.Match[str]) -> str:
         parts = zip(brackets[1].split(";"), cited[brackets[1]], strict=True)
-        return f"({';'.join(part for part, citation in parts if not citation) or '…'})"
+        others = [_NAME_ET_AL.sub("...", part) for part, citation in parts if not citation]
+        return f"({';'.join(others) or '...'})"
 
     text = _BRACKETS.sub(remainder, text)
-    return _NARRATIVE.sub("…", text) if has_et_al and "et al" in text else text
+    pieces, done = [], 0
+    for ending in _NARRATIVE_END.finditer(text):
+        start = max(ending.start() - _LONGEST_NAMES, done)
+        if names := _NARRATIVE.search(text, start, ending.start()):
+            pieces.append(text[done : names.start()])
+            done = ending.start()
+    return "...".join([*pieces, text[done:]])

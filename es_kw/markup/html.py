@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from es_kw.errors import UsageError
 from es_kw.markup.blocks import BREAK, Block, Role, merged, titled
 from es_kw.markup.characters import utf8
-from es_kw.markup.html_limits import VOID, within_limits
+from es_kw.markup.html_limits import ELEMENTS, VOID, within_limits
 from es_kw.markup.signs import WINDOW_CHARS
 
 if TYPE_CHECKING:
@@ -16,16 +16,14 @@ if TYPE_CHECKING:
 
     from es_kw.markup.html_text import Paragraph
 
-_NAMES = """a abbr address article aside b blockquote body br button caption center cite code dd del
-    details div dl dt em figcaption figure font footer form h1 h2 h3 h4 h5 h6 head header hr html i
-    iframe img ins kbd li link main mark meta nav ol option p pre q s script section small span
-    strong style sub summary sup table tbody td th title tr tt u ul"""
-_KNOWN = frozenset(_NAMES.split())
+_KNOWN = frozenset(ELEMENTS.split())
 _NEED_NO_END = frozenset([*VOID.split(), "p", "li"])
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(\s[^<>]*+|/|)>")
 _TAG_START = re.compile(r"<(?:/?([A-Za-z][\w:-]*+)(\s++[\w-]++=|(?=[\s/>]))?|\?)")
 _END_TAG = re.compile(r"</([A-Za-z][\w:-]*+)")
 _CALLED_A_TAG = re.compile(r"""`|["'”’]?[ -](?:tags?|elements?)\b""", re.IGNORECASE)
+_PROSE_GOES_ON = re.compile(r" [a-z]|[.,;]")
+_IMAGE_SOURCE = re.compile(r"""src=(?:["']|[^\s./]*+[./])""", re.IGNORECASE)
 _OPENS_WITH_TAG = re.compile(r"[\s\ufeff]*+<[A-Za-z!?]")
 _DOCUMENT = re.compile(
     r"[\s\ufeff]*+<(?:!doctype\s|\?xml\s|(?:html|head|body)(?:>\s*+<|\s\w))", re.I
@@ -59,7 +57,7 @@ def looks_like_html(value: str) -> bool:
     line_breaks = 0
     for tag in _TAG.finditer(value, start, start + WINDOW_CHARS):
         if tag[2].lower() in _KNOWN and not _CALLED_A_TAG.match(value, tag.end()):
-            line_breaks += tag[2] == "br"
+            line_breaks += tag[2] == "br" and not value.startswith((".", ","), tag.end())
             if line_breaks > 1 or _is_in_use(tag, value):
                 return True
     return False
@@ -74,7 +72,11 @@ def _is_in_use(tag: re.Match[str], value: str) -> bool:
     if slash:
         is_spaced = before == " " and after in " .,;)"
         return not is_spaced and f"<{name}" in value[: tag.start()]
-    if rest.endswith("/") or (name.lower() in ("a", "img") and "=" in rest):
+    if before == " " and _PROSE_GOES_ON.match(value, tag.end()):
+        return False
+    if name.lower() == "img":
+        return _IMAGE_SOURCE.search(rest) is not None
+    if rest.endswith("/"):
         return True
     if "=" in rest:
         return before != " " or after not in " .,;)"
@@ -179,8 +181,6 @@ def _fragment(value: str) -> str:
         value = without_entities(value)
     if "<![CDATA[" in value:
         value = value.replace("<![CDATA[", "").replace("]]>", "")
-    if not opens_with_tag(value):
-        value = escape_stray_tags(value)
     # Text with only inline tags in it parts its paragraphs as plain text does.
     return value if _BLOCK_TAG.search(value) else _BLANK_LINE.sub("<br>", value)
 

@@ -17,6 +17,11 @@ _FEW_TAGS = 4000
 _FEW_BYTES = 300_000
 _FEW_COPIES = 100_000
 
+ELEMENTS = """a abbr address article aside b blockquote body br button caption center cite code dd
+    del details div dl dt em figcaption figure font footer form h1 h2 h3 h4 h5 h6 head header hr
+    html i iframe img ins kbd li link main mark meta nav ol option p pre q s script section small
+    span strong style sub summary sup table tbody td th title tr tt u ul"""
+_USUAL_NAMES = f"{ELEMENTS} class hidden href id role".encode().split()
 VOID = "area base br col embed hr img input link meta param source track wbr"
 _VOID = frozenset(VOID.encode().split())
 _FORMATTING = b"b big code em font i nobr s small strike strong tt u"
@@ -101,7 +106,7 @@ class _Nesting:
         self._open: list[bytes] = []
         self._written: list[bytes] = []  # The names that the open elements were given.
         self._formatting = 0
-        self._names: set[bytes] = set()
+        self._names = set(_USUAL_NAMES)
 
     def rebuilt(self, tag: re.Match[bytes]) -> bytes:
         slash, name, attributes = tag.groups()

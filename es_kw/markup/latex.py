@@ -13,11 +13,13 @@ _SIGN = re.compile(
         (?:begin|cite[a-z]*+|documentclass|emph|eqref|footnote|frac|label|math[a-z]{2,4}+|ref
             |(?:sub)*+section\*?|text(?:bf|it|rm|sc|tt)|title|usepackage)[{\[]
         |(?<=\{\\)(?:em|it|bf)\ |["'`^~]\{[A-Za-z]\}|(?<=\{\\)["'`^~][A-Za-z]\}
-        |\([^()]{0,80}?\\[A-Za-z]
+        |(?<![\w:]\\)(?:alpha|beta|epsilon|lambda|LaTeX)\b|\([^()]{0,80}?\\[A-Za-z]
     )""",
     re.VERBOSE,
 )
-_FORMULA_SIGN = re.compile(r"\$(?![\s\d])(?=[^$\n]{0,80}?(?:\\[A-Za-z]{2}|[_^]\{))[^$\n]++(?<! )\$")
+_FORMULA_SIGN = re.compile(
+    r"\$(?![\s\d])(?=[^$\n]{0,80}?(?:\\[A-Za-z]{2}|[_^]))[^$\n]++(?<! )\$(?![\w{(])"
+)
 _COMMENT = re.compile(r"%(?<![\\\d]%)(?<!\d %).*+\n?")
 _STRUCTURE = re.compile(r"(?m)^(?:\\(?:begin|chapter|documentclass|(?:sub)*+section)\b|%)")
 _DISPLAYS = "align|alignat|displaymath|eqnarray|equation|gather|math|multline"
@@ -34,7 +36,7 @@ _TOKEN = re.compile(
     |\\verb\*?(?P<bar>[|+!=/])(?P<verbatim>[^\n]{{0,200}}?)(?P=bar)
     |\\(?P<accent>["'`^~=.]|[cvuHkr](?=[{{\ ]))\ ?(?:\{{\\?(?P<letter>\w)\}}|\\?(?P<bare>[A-Za-z]))
     |\\(?P<edge>begin|end)\{{(?P<environment>[\w*]++)\}}
-        (?:\[[^\[\]]*+\])?(?:\{{[lcrpX|@{{}}\d.\ m]*+(?<=\}}))?
+        (?:\[[^\[\]]*+\])?
     |\\(?P<command>[A-Za-z@]++)\*?(?:\[[^\[\]]*+\]){{0,2}}(?P<opens>\{{)?
     |\\(?P<symbol>.)|[{{}}~&]|``|''|---?""",
     re.VERBOSE | re.DOTALL,
@@ -53,6 +55,7 @@ _WORDS |= dict.fromkeys(["item", "par", "newline", "caption", "footnote", "and"]
 _WORDS |= dict.fromkeys(["dots", "ldots"], "…")
 _HEADINGS = ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "frametitle"]
 _ROLES = {"title": Role.TITLE} | dict.fromkeys(_HEADINGS, Role.HEADING)
+_LAYOUTS = ("tabular", "longtable", "array", "minipage", "multicols", "subfigure", "wrapfigure")
 _QUOTATIONS = ("quote", "quotation")
 # Commands whose arguments are not printed as prose: all of them, or only the first.
 _REFERENCE = re.compile(r"[A-Za-z]*cite[a-z]*|(?:auto|c|C|eq|name|page|v)?ref|url|frac")
@@ -64,7 +67,7 @@ _SILENT = re.compile(
 )
 _FIRST_SILENT = ("href", "textcolor", "colorbox")
 _BRACE = re.compile(r"\\.|[{}]|\n\n|\Z", re.DOTALL)
-_NEXT_ARGUMENT = re.compile(r"(?:\\[A-Za-z]++|#\d|\[[^\[\]]*+\]){0,12}+\{")
+_NEXT_ARGUMENT = re.compile(r"(?:#\d|\[[^\[\]]*+\]){0,12}+\{")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+\n")
 _SPACES = re.compile(r"[ \t]{2,}")
 _COMMAND = re.compile(r"\\([A-Za-z]++)")
@@ -128,6 +131,8 @@ class _Printer:
                 self.paragraphs.append((Role.CODE, token["body"].strip("\n")))
             return BREAK
         if token["environment"]:
+            if token["edge"] == "begin" and token["environment"].startswith(_LAYOUTS):
+                self._skip_arguments()
             if token["environment"] in _QUOTATIONS:
                 self._turn_to(Role.QUOTATION if token["edge"] == "begin" else Role.PROSE)
             return BREAK
@@ -148,9 +153,9 @@ class _Printer:
         if is_reference or _SILENT.fullmatch(name):
             if opens:
                 self._skip_argument()
-            while argument := _NEXT_ARGUMENT.match(self._source, self._at):
-                self._at = argument.end()
-                self._skip_argument()
+            elif defined := _COMMAND.match(self._source, self._at):  # As in \def\name{...}.
+                self._at = defined.end()
+            self._skip_arguments()
             return FORMULA if is_reference else ""
         if opens and name in _FIRST_SILENT:
             self._skip_argument()
@@ -160,6 +165,11 @@ class _Printer:
                 self._heading_depth = self._depth
             self._depth += 1
         return _WORDS.get(name) or _greek(name)
+
+    def _skip_arguments(self) -> None:
+        while argument := _NEXT_ARGUMENT.match(self._source, self._at):
+            self._at = argument.end()
+            self._skip_argument()
 
     def _skip_argument(self) -> None:
         """An argument that is never closed ends with its paragraph."""

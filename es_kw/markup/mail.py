@@ -48,12 +48,23 @@ _NOTICE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NOTICE_START = re.compile(r"\W*+(?:this|the information|if you|you rec|to uns|confid|discl)", re.I)
+_FLATTENED = re.compile(
+    r"(?:-----Original Message----- )?\bFrom: .{1,400}? Subject: (?:(?i:re|fwd?): )*+"
+    r"|Sent from my iP\w++"
+)
 _LONGEST_ATTRIBUTION = 200
 _SIGNATURE_LINES, _SIGNATURE_WIDTH = 12, 80
 _SENTENCE_WORDS = 5  # So many words in lower case make a line a sentence; two fewer with a stop.
 
 
+def is_flattened_mail(text: str) -> bool:
+    """Whether a text without line ends is a mail that has lost them."""
+    return text.endswith(("iPhone", "iPad")) or (":" in text and " Subject: " in text)
+
+
 def read_mail(text: str) -> list[Block]:
+    if "\n" not in text:
+        text = _FLATTENED.sub("\n\n", text)
     parts: list[tuple[Role, str]] = []
     subjects: dict[str, None] = {}
     for depth, run in groupby(map(_unquoted, text.split("\n")), key=lambda line: line[0]):

@@ -35,6 +35,7 @@ _STATE_CLASS = re.compile(
     r"(?<![a-z])(?:category|tag|has|with|no|is)[-_]\S*"
 )  # As in "tag-social-media".
 _COOKIE_NOTICE = re.compile(r"cookies?[-_]?(?:ba[nr]|notice|popup|law|message|modal)", re.I)
+_USES_COOKIES = re.compile(r"(?:^We|This (?:web ?)?site|Our (?:web ?)?site) uses? cookies")
 _NOTE_CLASS = re.compile(r"admonition|callout|footnote|\b(?:note|tip|topic|warning)\b")
 _SECTION_CLASS = re.compile(r"^(?:(?:ref|simple)?sect(?:\d|ion)?|chapter|refentry)(?: |$)")
 _TAGS_NAMED_BY_ID = frozenset(["div", "ul", "ol", "table", "td", "p"])
@@ -46,9 +47,9 @@ _ARTICLE_CHARS = 300  # With less text, an element with a doubtful name is not t
 _DOUBTFUL_WEIGHT = 0.3
 _LINK_SHARE = 0.7  # A paragraph with more of its text in links is navigation.
 _LABEL_CHARS = 25  # So much of each paragraph does not count, as a label or a date is that long.
-_SENTENCE_CHARS = 60
+_SENTENCE_CHARS, _SHORT_TEXT_CHARS = 60, 1000
 _MAIN_SHARE = 0.8  # The main content is the smallest element with this share of the page's prose.
-_CANDIDATES = 5  # For the article, among the elements with the most text.
+_CANDIDATES = 5  # For the article, and for its headline.
 _MAX_CACHED_CHARS = 200
 
 
@@ -61,9 +62,17 @@ def main_paragraphs(tree: LexborHTMLParser, body: LexborNode, is_page: bool) -> 
     def is_furniture(node: LexborNode, tag: str, attributes: Attributes) -> bool:
         if tag == "figure":
             return is_page and not node.css_first("pre, table, blockquote")
-        if not is_page and tag in _DOUBTFUL_TAGS:
+        kind = _kind(tag, attributes)
+        if kind == _CONTENT or node.mem_id in kept:
             return False
-        return _kind(tag, attributes) != _CONTENT and node.mem_id not in kept
+        if kind == _FURNITURE:
+            return True
+        if tag == "header" and node.parent and node.parent.tag in ("article", "main", "section"):
+            return False
+        if tag == "form" and is_page:  # Some frameworks put the whole page in one.
+            return not (node.parent and node.parent.tag == "body")
+        # In a fragment, a "menu" may be a restaurant's: only links give furniture away.
+        return is_page or node.css_first("a[href]") is not None
 
     # Where a rule would leave nothing, a milder one takes over.
     for is_left_out in (is_furniture, _has_furniture_tag, None):
@@ -127,7 +136,8 @@ def _around_the_article(root: LexborNode) -> set[int]:
         weight = count if kind == _CONTENT else count * _DOUBTFUL_WEIGHT
         if kind != _FURNITURE and count >= _ARTICLE_CHARS and weight > best[0]:
             best = weight, line
-    named = root.css_first(_ARTICLE_BODY)
+    articles = root.css("article")
+    named = root.css_first(_ARTICLE_BODY) or (articles[0] if len(articles) == 1 else None)
     line, kind = _lineage(named, root)
     return best[1] if kind == _FURNITURE else best[1] | line
 
@@ -147,9 +157,13 @@ def _is_navigation(paragraph: Paragraph) -> bool:
     return paragraph.link_chars > max(_LINK_SHARE * chars, chars - _SENTENCE_CHARS)
 
 
+def _is_cookie_notice(text: str) -> bool:
+    return "ookies" in text and len(text) < _ARTICLE_CHARS and bool(_USES_COOKIES.search(text))
+
+
 def _without_navigation(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Links are content only on a page that has little else, such as an index."""
-    prose = [paragraph for paragraph in paragraphs if not _is_navigation(paragraph)]
+    prose = [p for p in paragraphs if not _is_navigation(p) and not _is_cookie_notice(p.text)]
     has_body = any(p.role is not Role.HEADING and len(p.text) > _LABEL_CHARS for p in prose)
     return prose if has_body else paragraphs
 
@@ -204,13 +218,15 @@ def _is_part(node: LexborNode) -> bool:
 def _with_headline(
     paragraphs: list[Paragraph], tree: LexborHTMLParser, main: LexborNode | None
 ) -> list[Paragraph]:
-    """A headline often stands apart from its article. An <h1> may also be the site's name."""
+    """A short text needs the headline that stands apart from it. A long one says it all again."""
     if any(paragraph.tag == "h1" for paragraph in paragraphs):
         return paragraphs
     title = tree.css_first("title")
     page_title = " ".join(title.text().split()) if title else ""
-    for node in (main or tree).css("h1")[:5]:
+    is_short = sum(len(paragraph.text) for paragraph in paragraphs) < _SHORT_TEXT_CHARS
+    for node in (main or tree).css("h1")[:_CANDIDATES] if is_short else ():
         for headline in Layout(node).paragraphs:
+            # An <h1> may also be the site's name.
             fills_title = headline.text in page_title and 2 * len(headline.text) > len(page_title)
             if main or fills_title or _heads_an_article(node):
                 return [headline, *paragraphs]

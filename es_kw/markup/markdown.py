@@ -14,6 +14,7 @@ _TILDE_FENCE = re.compile(r"~(?<!.~)~~[A-Za-z]*+\n")
 _LINK = re.compile(
     r"""\[(?:
         (?<![\w\]]\[)[^\[\]]{1,200}+\]\((?=[^\s()]*?[/.\#])[^\s()]++[)( ]  # [text](target)
+        |(?<![^\s(]\[)[A-Za-z][\w\ ]{2,80}+\](?:\([\w-]++\)|\[[A-Za-z][\w\ -]*+\])  # [text][id]
         |(?<=!\[)[^\[\]]*+\][(\[]                                          # ![alt](source)
         |(?<!.\[)[^\[\]\n]++\]:\ ++<?(?:https?:|[./\#])                    # [id]: target
     )""",
@@ -35,6 +36,7 @@ _ASTERISK = "\ufdd0"  # A noncharacter, which stands in for it while the text is
 _MATH = re.compile(r'<span class="math math-(\w+)">([^<]*+)</span>')
 _TEX = re.compile(r"[\\^_=]")
 _EMPTY_CELL = re.compile(r"<td[^<>]*+></td>")  # The parser pads short rows with these.
+_EMOJI = re.compile(r":(?<=[ >]:)[a-z][a-z_]++:(?=[\s<])")
 _FOOTNOTE_MARK = re.compile(r'<sup class="footnote-[^>]*+>(?:<a [^>]*+>)?\d++(?:</a>)?</sup>')
 _UNDEFINED_IMAGE = re.compile(r"\[?!\[[^\[\]]*+\]\[[^\[\]]*+\](?:\]\[[^\[\]]*+\])?")
 
@@ -69,7 +71,7 @@ def read_markdown(value: str) -> list[Block]:
         ]
     value = _CALLOUT.sub("", _TEMPLATE_TAG.sub("", value))
     markup = _rendered(_PRODUCT.sub(_ASTERISK, value)).replace(_ASTERISK, "*")
-    for unseen in (_EMPTY_CELL, _FOOTNOTE_MARK, _UNDEFINED_IMAGE):
+    for unseen in (_EMPTY_CELL, _EMOJI, _FOOTNOTE_MARK, _UNDEFINED_IMAGE):
         markup = unseen.sub("", markup)
     markup = _MATH.sub(_formula, markup)
     return fields + read_rendered(escape_stray_tags(markup))
@@ -85,6 +87,7 @@ def _rendered(value: str) -> str:
         | Options.ENABLE_TASKLISTS
         | Options.ENABLE_MATH
         | Options.ENABLE_GFM
+        | Options.ENABLE_HEADING_ATTRIBUTES
     )
     return html(utf8(value).decode(), options=options)
 

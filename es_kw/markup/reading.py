@@ -5,7 +5,7 @@ import re
 from es_kw.errors import UsageError
 from es_kw.markup import html
 from es_kw.markup.blocks import BREAK, MARKUPS, Block, Role
-from es_kw.markup.broken_words import IsWord
+from es_kw.markup.broken_words import Lexicons
 from es_kw.markup.characters import normalised
 from es_kw.markup.html import check_selector
 from es_kw.markup.latex import looks_like_latex, read_latex, without_formulas
@@ -26,23 +26,33 @@ def read_blocks(
     selector: str | None = None,
     *,
     normalise: bool = True,
-    is_word: IsWord | None = None,
+    lexicons: Lexicons = (),
 ) -> list[Block]:
-    """What a reader sees of a value, in NFKC unless `normalise` is false.
+    """What a reader sees of a value, mended and in NFKC.
 
-    `selector` picks the content of HTML. `is_word` tells whether a string in lower case is a word,
-    which helps to join words that were broken at a line's end.
+    `selector` picks the content of HTML. `lexicons` help to join words broken at a line's end.
+    With `normalise=False` only the markup is taken away, and the words stay as they were written.
     """
-    if not value:
-        return []
     if "\r" in value:
         value = value.replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in value:
         value = _COLOUR_CODE.sub("", value)
-    blocks = _read(value.removeprefix("\ufeff") or " ", markup, selector, is_word)
-    if normalise and (len(blocks) != 1 or not blocks[0].text.isascii()):
-        return [Block(role, normalised(text)) for role, text in blocks]
-    return blocks
+    if not (value := value.removeprefix("\ufeff")):
+        return []
+    sign = None
+    if markup == "auto":
+        value, markup, sign = _guess(value)
+    elif markup == "text":
+        sign = line_sign(value)
+    if markup == "text":
+        blocks = read_plain(value, sign, lexicons) if normalise else [Block(Role.PROSE, value)]
+        if value.isascii():
+            return blocks
+    else:
+        blocks = _read_markup(value, markup, selector)
+        if normalise:
+            blocks = [part for block in blocks for part in _mended(block, lexicons)]
+    return [Block(role, normalised(text)) for role, text in blocks] if normalise else blocks
 
 
 def visible_text(
@@ -53,35 +63,39 @@ def visible_text(
     return BREAK.join([block.text for block in blocks])
 
 
-def _read(value: str, markup: str, selector: str | None, is_word: IsWord | None) -> list[Block]:
-    is_guessed = markup == "auto"
-    if is_guessed:
-        markup = _guess(value)
-        if markup == "html" and not html.opens_with_tag(value) and html.is_mostly_text(value):
-            value, markup = html.without_tags(value), "text"
-    if "&" in value and (is_guessed or markup == "html") and (markup == "text" or "<" not in value):
+def _read_markup(value: str, markup: str, selector: str | None) -> list[Block]:
+    if markup == "html":
+        return html.read_html(("<" not in value and html.unescaped_html(value)) or value, selector)
+    if markup not in _READERS:
+        raise UsageError(f"Unknown markup {markup!r}; use one of {', '.join(MARKUPS)}.")
+    return _READERS[markup](value)
+
+
+def _guess(value: str) -> tuple[str, str, str | None]:
+    """The value without escapes, its markup and, for plain text, what its lines show it to be."""
+    markup = _evident_markup(value)
+    if markup == "html" and not html.opens_with_tag(value):
+        if not html.is_mostly_text(value):
+            return html.escape_stray_tags(value), "html", None
+        value, markup = html.without_tags(value), "text"
+    if markup != "text":
+        return value, markup, None
+    if "&" in value:
         if unescaped := html.unescaped_html(value):
-            value, markup = unescaped, "html"
-        elif markup == "text":
-            value = html.without_entities(value)
-    if markup == "text":
-        sign = line_sign(value) if "\n" in value else None
-        if sign or not is_guessed or "\f" in value or not may_be_markdown(value):
-            return read_plain(value, sign, is_word)
-        markup = "markdown"
-    if markup not in MARKUPS:
-        raise UsageError(f"markup must be one of {', '.join(MARKUPS)}, not {markup!r}.")
-    blocks = html.read_html(value, selector) if markup == "html" else _READERS[markup](value)
-    return [part for block in blocks for part in _mended(block, is_word)]
+            return unescaped, "html", None
+        value = html.without_entities(value)
+    sign = line_sign(value)
+    is_markdown = not sign and may_be_markdown(value) and "\f" not in value
+    return value, "markdown" if is_markdown else "text", sign
 
 
-def _guess(value: str) -> str:
+def _evident_markup(value: str) -> str:
     has_tags = "<" in value
     if has_tags and html.is_html_document(value):
         return "html"
     if ("`" in value or ":" in value) and looks_like_rst(value):
         return "rst"
-    is_latex = "\\" in value and looks_like_latex(value)
+    is_latex = ("\\" in value or "$" in value) and looks_like_latex(value)
     if is_latex and value.lstrip().startswith(("\\", "%")):
         return "latex"
     is_html = has_tags and html.looks_like_html(value)
@@ -100,7 +114,7 @@ def _guess(value: str) -> str:
     return "latex" if is_latex else "text"
 
 
-def _mended(block: Block, is_word: IsWord | None) -> list[Block]:
+def _mended(block: Block, lexicons: Lexicons) -> list[Block]:
     """Mail, posts and converted PDFs come as HTML and Markdown too."""
     role, text = block
     if role is Role.CODE:
@@ -108,5 +122,5 @@ def _mended(block: Block, is_word: IsWord | None) -> list[Block]:
     if "\\" in text:
         text = without_formulas(text)
     if role is Role.PROSE and line_sign(text) == "mail":
-        return read_plain(text, "mail", is_word)
-    return [Block(role, mended(text, is_word))]
+        return read_plain(text, "mail", lexicons)
+    return [Block(role, mended(text, lexicons))]

@@ -46,7 +46,7 @@ def _text(role: Role, lines: list[str]) -> str:
 
 
 def _shown(inline: re.Match[str]) -> str:
-    return inline["literal"] or inline["label"] or inline["stressed"] or ""
+    return inline["literal"] or inline["stressed"] or (inline["label"] or "").rstrip()
 
 
 def _paragraphs(lines: list[str]) -> Iterator[tuple[Role, list[str]]]:

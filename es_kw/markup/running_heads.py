@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 _PAGE_WORD = r"(?:Page|PAGE|page|Seite|Página|Pagina|Pág\.|p\.)"
 _NUMBERED = (
@@ -14,13 +15,16 @@ _NUMBER = re.compile(r"\d+")
 _EDGE_LINES = 3  # How far from a page's top or bottom a running head can stand.
 _LONGEST_HEAD, _SHORTEST_HEAD = 120, 12
 _SHORTEST_PAGE = 100  # In characters. Numbers that come more often are a table or a list.
+_TWO_PAGES_CHARS = 10_000
 _SHARE_OF_PAGES = 0.3  # Left and right pages may have different heads.
 
 
-def repeats_first_line(text: str) -> bool:
-    """Whether the first line comes again, as a running head does."""
+def has_page_marks(text: str) -> bool:
+    """Whether the first line comes again, as a running head does, or a second page is named."""
     end = text.find("\n", 0, _LONGEST_HEAD)
-    return end >= _SHORTEST_HEAD and f"\n{text[: end - 2]}" in text
+    if end >= _SHORTEST_HEAD and text.find(f"\n{text[: end - 2]}", end, _TWO_PAGES_CHARS) > 0:
+        return True
+    return "2" in text and text.find("Page 2", 0, _TWO_PAGES_CHARS) >= 0
 
 
 def without_running_heads(text: str) -> str:
@@ -51,11 +55,13 @@ def _pages(text: str) -> list[str]:
     if in_turn and 2 * in_turn >= len(numbers) and len(text) >= _SHORTEST_PAGE * len(numbers):
         return _NUMBER_LINE.split(text)
     lines = text.split("\n")
-    head = _form(lines[0])
-    starts = [at for at, line in enumerate(lines) if _form(line) == head] if head else []
-    if len(starts) < 3 or len(text) < _SHORTEST_PAGE * len(starts):
-        return [text]
-    return ["\n".join(lines[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
+    forms = [_form(line) if len(line) <= _LONGEST_HEAD else "" for line in lines]
+    numbered = next((form for line, form in zip(lines, forms, strict=True) if "Page 2" in line), "")
+    for head, least in ((numbered, 2), (forms[0], 3)):
+        starts = [at for at, form in enumerate(forms) if form and form == head]
+        if least <= len(starts) <= len(text) // _SHORTEST_PAGE:
+            return ["\n".join(lines[a:b]) for a, b in pairwise([0, *starts, len(lines)])]
+    return [text]
 
 
 def _edges(lines: list[str]) -> dict[int, str]:

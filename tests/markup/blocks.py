@@ -1,0 +1,24 @@
+"""Blocks in a form that is short to write in a test."""
+
+from functools import partial
+
+from es_kw.languages.lexicon import lexicon_for
+from es_kw.markup.broken_words import Vocabulary
+from es_kw.markup.reading import read_blocks
+
+
+def _zipf(code, word):
+    return lexicon_for(code).zipf(word)
+
+
+LEXICONS = [Vocabulary(partial(_zipf, "en")), Vocabulary(partial(_zipf, "de"), True)]
+
+
+def read(value, *arguments):
+    """Each paragraph, after the initial of its role: "T Pumps", "P A pump moves water."."""
+    return [
+        f"{block.role.name[0]} {paragraph.strip()}"
+        for block in read_blocks(value, *arguments, lexicons=LEXICONS)
+        for paragraph in block.text.split("\n\n")
+        if paragraph.strip()
+    ]
