@@ -21,6 +21,13 @@ class StoredFormatError(EsKwError):
     """Something stored in the cluster is in a format that this release does not know."""
 
 
+class NotEnrichedError(EsKwError):
+    """A name has had no reindex, so it has no settings to follow."""
+
+    def __str__(self) -> str:
+        return f"'{self.args[0]}' has no es-kw settings. First run: es-kw reindex {self.args[0]}"
+
+
 class MissingExtraError(EsKwError):
     """An optional part of es-kw is not installed."""
 

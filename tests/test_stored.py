@@ -1,4 +1,5 @@
 import json
+from base64 import b64decode, b64encode
 from pathlib import Path
 from random import Random
 
@@ -22,9 +23,11 @@ WORDS = st.text(st.characters(codec="utf-8"), min_size=1)
 
 @given(st.lists(st.builds(Keyword, WORDS, WORDS, st.just(0.5), st.integers(1, 10**9))), WORDS)
 def test_the_packed_field_reads_back_as_written(keywords, content_hash):
-    keys, packed = pack(keywords, content_hash)
+    keys, packed = pack(keywords, content_hash, "fr")
     stored = unpack(packed)
-    assert (stored.hash, stored.keys) == (content_hash, keys)
+    assert (stored.hash, stored.keys, stored.language) == (content_hash, keys, "fr")
+    as_doc_value = b64encode(b64decode(packed, validate=True)).decode().rstrip("=")
+    assert unpack(as_doc_value) == stored
     read = zip(stored.keys, stored.labels, stored.counts, strict=True)
     assert [Keyword(key, label or key, 0.5, count) for key, label, count in read] == keywords
 
@@ -47,10 +50,10 @@ def test_a_packed_value_that_was_cut_short_reads_as_none():
 
 
 def test_an_unknown_format_says_to_upgrade():
-    with pytest.raises(StoredFormatError, match=r"format 2.*Upgrade"):
-        es_kw.facets_from_hits([{"fields": {"keywords_meta": ["eskw2:anything"]}}], "")
-    with pytest.raises(StoredFormatError, match=r"format 2.*Upgrade"):
-        recorded_settings({"_meta": {META_KEY: {"keywords": {"format": 2}}}})
+    with pytest.raises(StoredFormatError, match=r"format 3.*Upgrade"):
+        es_kw.facets_from_hits([{"fields": {"keywords_packed": ["eskw0003anything"]}}], "")
+    with pytest.raises(StoredFormatError, match=r"format 3.*Upgrade"):
+        recorded_settings({"_meta": {META_KEY: {"keywords": {"format": 3}}}})
 
 
 def test_format_1_fields_still_read():

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 _HELP = {
-    "url": "The cluster; http://localhost:9200 if not given.",
+    "url": "The cluster; http://localhost:9200 if not given. Repeat it for more nodes.",
     "user": "User name.",
     "password": "Password. Prefer the variable: other users can see a command line.",
     "api_key": "Elasticsearch API key: encoded, or ID:KEY.",
@@ -29,5 +29,9 @@ def connection_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     for name, text in reversed(_HELP.items()):
         flag = "--" + name.replace("_", "-")
-        click.option(flag, envvar=f"ES_KW_{name.upper()}", show_envvar=True, help=text)(with_client)
+        variable = f"ES_KW_{name.upper()}"
+        option = click.option(
+            flag, envvar=variable, show_envvar=True, multiple=name == "url", help=text
+        )
+        option(with_client)
     return with_client

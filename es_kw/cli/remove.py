@@ -20,8 +20,7 @@ from es_kw.terminal import printable
 def remove(yes: bool, output_format: str, **options: Any) -> None:
     """Take es-kw's values out of the documents of INDEX again.
 
-    Both fields become null, the recorded settings go, and a running `es-kw watch` stops. The two
-    fields stay in the mapping.
+    The recorded settings go too, and a running `es-kw watch` stops. The fields stay in the mapping.
 
     \b
     Example:

@@ -10,7 +10,7 @@ import click
 from es_kw.cli.extraction_options import extraction_options
 from es_kw.cli.output import print_json, print_table
 from es_kw.options import METHODS
-from es_kw.settings import STORED_KEYWORDS
+from es_kw.settings import STORED_KEYWORDS, VERSIONINGS
 from es_kw.terminal import printable
 
 if TYPE_CHECKING:
@@ -30,15 +30,16 @@ _COUNTED_IF_ANY = (
 )
 
 target_option = click.option(
-    "--target", help="The field for the keywords; TARGET_meta goes with it. [default: keywords]"
+    "--target",
+    help="The field for the keywords. Two more are named after it. [default: keywords]",
 )
 _WRITE_OPTIONS = (
     target_option,
     click.option(
         "--versioning",
-        type=click.Choice(["internal", "external"]),
-        help="Whether your application sets document versions itself (external). Asked for once, "
-        "if the index does not show it.",
+        type=click.Choice(VERSIONINGS),
+        help="Who sets document versions: the cluster, your application (always upwards), or your "
+        "application at the same version too. Without it, es-kw keeps each version as it is.",
     ),
     click.option("--workers", type=click.IntRange(1), help="Local processes. [default: all cores]"),
     click.option(
@@ -76,7 +77,7 @@ def at_terminal() -> bool:
 
 def asking(run: Callable[..., "Report"], **options: Any) -> "Report":
     """Run; where that needs an answer and a person is there, ask and run again."""
-    from es_kw.connector.prepare import UnconfirmedError, UnknownVersioningError
+    from es_kw.connector.questions import UnconfirmedError, UnknownVersioningError
 
     while True:
         try:

@@ -9,7 +9,7 @@ import es_kw
 from es_kw.cli.connection import connection_options
 from es_kw.cli.output import format_option, print_json, print_table
 from es_kw.cli.runs import SHOWN_FAILURES, target_option
-from es_kw.errors import EsKwError
+from es_kw.errors import NotEnrichedError
 from es_kw.settings import Settings
 from es_kw.terminal import printable
 
@@ -33,15 +33,13 @@ def status(template: bool, output_format: str, **options: Any) -> None:
     Example:
       es-kw status news
     """
-    from es_kw.index.mapping import component_template
+    from es_kw.connector.status import template_for
 
-    found = es_kw.status(**options)
-    never_run = f"'{found.index}' has no es-kw settings. First run: es-kw reindex {found.index}"
     if template:
-        if not found.settings:
-            raise EsKwError(never_run)
-        print_json(component_template(found.settings))
-    elif output_format == "json":
+        print_json(template_for(**options))
+        return
+    found = es_kw.status(**options)
+    if output_format == "json":
         print_json(found.to_dict())
     else:
         print_table(_COLUMNS, [[getattr(one, name) for name in _COLUMNS] for one in found.indices])
@@ -49,7 +47,7 @@ def status(template: bool, output_format: str, **options: Any) -> None:
         if found.settings:
             print_table(["setting", "value"], _rows(found.settings))
         else:
-            click.echo(printable(never_run))
+            click.echo(printable(str(NotEnrichedError(found.index))))
         for failure in found.failures[:SHOWN_FAILURES]:
             click.echo(printable(str(failure)))
 
@@ -58,7 +56,7 @@ def _rows(settings: Settings) -> list[tuple[str, str]]:
     values = msgspec.structs.asdict(settings) | msgspec.structs.asdict(settings.options)
     values |= {
         "fields": ", ".join(settings.fields),
-        "versioning": settings.versioning or "internal",
+        "versioning": settings.versioning or "kept as they are",
     }
     return [
         (

@@ -6,15 +6,15 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from es_kw.connector.recipe import Content, Recipe
+from es_kw.connector.resolved import Content, ResolvedSettings
 from es_kw.errors import EsKwError
+from es_kw.fields import field_values, values_at
 from es_kw.index.indices import Index
-from es_kw.index.mapping import holds_values, our_fields
 from es_kw.index.reader import Hit
 from es_kw.index.state import MAX_FAILURES, key_of
 from es_kw.index.writer import Change
-from es_kw.settings import Settings
-from es_kw.stored import meta_field, unpack
+from es_kw.settings import FORMAT, Settings
+from es_kw.stored import looks_packed, packed_fields, stored_in_source
 
 Page = Sequence[tuple[Hit, dict[str, Any]]]  # Each hit with its parsed source.
 
@@ -26,7 +26,6 @@ class Outcome(msgspec.Struct):
     failures: list[tuple[str, str]] = []
     conflicts: list[str] = []  # Ids of documents that changed between the read and the write.
     last_write: int = -1  # The highest `_seq_no` among our writes.
-    page_size: int | None = None  # What suits these documents.
     error: EsKwError | None = None  # The span was not finished.
 
     def fail(self, hit: Hit, reason: str) -> None:
@@ -55,7 +54,7 @@ class Job(msgspec.Struct, frozen=True):
     @property
     def identity(self) -> object:
         """Whatever, once it changes, makes a cursor worthless."""
-        return self.target
+        return FORMAT, self.target
 
     def check_worker(self) -> None:
         """Raise if this process would not do what the one that made the job would."""
@@ -65,6 +64,7 @@ class Job(msgspec.Struct, frozen=True):
 
 
 class Clear(Job, frozen=True):
+    fields: tuple[str, ...]  # Those of the target that are mapped as ours.
     recorded: bool  # The field is ours, whatever it holds.
     kept: Settings | None  # They stay recorded when only part of the index is cleared.
 
@@ -73,29 +73,38 @@ class Clear(Job, frozen=True):
         return self.kept
 
     def changes(self, page: Page, outcome: Outcome) -> list[Change]:
-        nulls = dict.fromkeys(our_fields(self.target))
-        return [Change(hit, nulls) for hit, source in page if self._is_ours(source)]
+        changes = []
+        for hit, source in page:
+            if dropped := self._ours_in(source):
+                changes.append(Change(hit, source, {}, dropped))
+        return changes
 
-    def _is_ours(self, source: dict[str, Any]) -> bool:
-        if self.recorded:
-            return holds_values({name: source.get(name) for name in our_fields(self.target)})
-        return unpack(source.get(meta_field(self.target))) is not None
+    def _ours_in(self, source: dict[str, Any]) -> list[str]:
+        held = {name: found for name in self.fields if (found := values_at(source, name))}
+        # Only format 1 claimed this name, so it may be the application's by now.
+        old = packed_fields(self.target).format_1
+        if any(value is not None and not looks_packed(value) for value in held.get(old, ())):
+            del held[old]
+        if all(found == [None] for found in held.values()):
+            # What an update leaves. Where only an update is possible, it would leave it again.
+            return list(held) if self.index.takes_scripts else []
+        return list(held) if self.recorded or stored_in_source(source, self.target) else []
 
 
 class Enrich(Job, frozen=True):
-    recipe: Recipe
+    resolved: ResolvedSettings
 
     @property
     def settings(self) -> Settings:
-        return self.recipe.settings
+        return self.resolved.settings
 
     @property
     def identity(self) -> object:
-        recipe = self.recipe
-        return self.target, recipe.fingerprint, recipe.title_paths, recipe.text_paths
+        layout = self.resolved.layout
+        return FORMAT, self.target, self.resolved.fingerprint, layout.title_paths, layout.text_paths
 
     def check_worker(self) -> None:
-        if self.settings.options.fingerprint() != self.recipe.fingerprint:
+        if self.settings.fingerprint() != self.resolved.fingerprint:
             raise EsKwError(
                 "A worker has another release of es-kw or another user dictionary than the run "
                 "began with. Make them the same everywhere and run again."
@@ -103,22 +112,24 @@ class Enrich(Job, frozen=True):
 
     def changes(self, page: Page, outcome: Outcome) -> list[Change]:
         stale = list(self.stale(page, outcome))
-        extractions = self.recipe.extract([content for _, _, content in stale])
+        extractions = self.resolved.extract([content for _, _, content in stale])
         changes = []
-        for (hit, _, content), extraction in zip(stale, extractions, strict=True):
+        for (hit, source, content), extraction in zip(stale, extractions, strict=True):
             tags: tuple[str, ...] = ("truncated",) if extraction.truncated else ()
             if not extraction.keywords:
                 has_text = extraction.language is None and any(content.document)
                 tags += ("unsupported_language" if has_text else "empty",)
-            changes.append(Change(hit, self.recipe.values(content, extraction), tags=tags))
+            values = self.resolved.values(content, extraction)
+            dropped = self.resolved.leftovers(source)
+            changes.append(Change(hit, source, values, dropped, tags=tags))
         return changes
 
     def stale(self, page: Page, outcome: Outcome) -> Iterator[tuple[Hit, dict[str, Any], Content]]:
         for hit, source in page:
-            content = self.recipe.read(source)
+            content = self.resolved.read(source)
             try:
                 # Values that were stored before their fields were mapped are not indexed.
-                if self.recipe.is_current(source, content) and hit.matched_queries:
+                if self.resolved.is_current(source, content) and hit.matched_queries:
                     outcome.counts["unchanged"] += 1
                 else:
                     yield hit, source, content
@@ -134,5 +145,5 @@ class Inspect(Enrich, frozen=True):
     def changes(self, page: Page, outcome: Outcome) -> list[Change]:
         for _, source, _ in self.stale(page, outcome):
             outcome.counts["stale"] += 1
-            outcome.counts["stale_with_keys"] += bool(source.get(self.target))
+            outcome.counts["stale_with_keys"] += bool(field_values(source, self.target))
         return []

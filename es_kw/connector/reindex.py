@@ -1,22 +1,26 @@
 """`es_kw.reindex`: bring every document's keywords up to date, once."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
 from es_kw.connector.jobs import Enrich
 from es_kw.connector.prepare import first_jobs, record_jobs
 from es_kw.connector.report import Report, Sample
+from es_kw.connector.resolved import Content
 from es_kw.connector.sweep import Progress, Sweeper
-from es_kw.connector.wishes import Wishes
 from es_kw.connector.workers import Workers
 from es_kw.errors import EsKwError
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import describe
-from es_kw.index.reader import FIRST_PAGE, Span, count, pages
-from es_kw.index.source import parse
+from es_kw.index.overrides import SettingsOverrides
+from es_kw.index.reader import Hit, Span, count, source_pages
+from es_kw.index.source import UnreadableSourceError, parse
 from es_kw.index.transport import AnyClient, as_client
+
+SAMPLES = 8
 
 
 def reindex(
@@ -45,7 +49,7 @@ def reindex(
     Raises EsKwError if no index can be worked on. Otherwise see the report's `ok`.
     """
     started = time.monotonic()
-    wishes = Wishes.of(
+    overrides = SettingsOverrides.of(
         fields=fields,
         title_field=title_field,
         target=target,
@@ -59,7 +63,7 @@ def reindex(
         sweeper = Sweeper(cluster, index, pool, progress)
         report = sweeper.report
         report.dry_run = dry_run
-        jobs = first_jobs(sweeper, describe(cluster, index), wishes)
+        jobs = first_jobs(sweeper, describe(cluster, index), overrides)
         if dry_run:
             _sample(sweeper, jobs)
         elif recorded := record_jobs(sweeper, jobs):
@@ -75,12 +79,17 @@ def _sample(sweeper: Sweeper, jobs: Sequence[Enrich]) -> None:
     for job in jobs:
         span = Span(job.index, filters=job.filters, through=sweeper.name)
         documents += count(cluster, span)
-        found = chain.from_iterable(pages(cluster, span, {}, max_size=FIRST_PAGE))
-        hits = list(islice(found, FIRST_PAGE - len(report.samples)))
-        contents = [job.recipe.read(parse(hit.source)) for hit in hits]
-        for hit, content, made in zip(hits, contents, job.recipe.extract(contents), strict=True):
+        found = list(islice(_readable(cluster, span, job), SAMPLES - len(report.samples)))
+        extractions = job.resolved.extract([content for _, content in found])
+        for (hit, content), made in zip(found, extractions, strict=True):
             title = content.document.title[:200].encode(errors="replace").decode()
-            keys = job.recipe.values(content, made)[job.target]
+            keys = job.resolved.values(content, made)[job.target]
             report.samples.append(Sample(job.index.name, hit.id, title, keys))
     report.read = len(report.samples)
     report.note(f"Nothing was written. A real run would cover {documents:,} documents.")
+
+
+def _readable(cluster: Cluster, span: Span, job: Enrich) -> Iterator[tuple[Hit, Content]]:
+    for hit in chain.from_iterable(source_pages(cluster, span, max_size=SAMPLES)):
+        with suppress(UnreadableSourceError):
+            yield hit, job.resolved.read(parse(hit.source))

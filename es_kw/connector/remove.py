@@ -4,18 +4,18 @@ import shlex
 import time
 
 from es_kw.connector.jobs import Clear
-from es_kw.connector.prepare import check_versioning, remember_versioning, settle_versioning
 from es_kw.connector.report import Report
 from es_kw.connector.sweep import Progress, Sweeper
-from es_kw.connector.wishes import Wishes
+from es_kw.connector.versions import check_versioning, remember_versioning, settle_versioning
 from es_kw.connector.workers import Workers
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import Index, describe
-from es_kw.index.mapping import has_our_fields, record
+from es_kw.index.mapping import is_ours, packed_field_in, record
+from es_kw.index.overrides import SettingsOverrides
 from es_kw.index.shards import read_views
 from es_kw.index.transport import AnyClient, as_client
 from es_kw.settings import recorded_settings
-from es_kw.stored import meta_field
+from es_kw.stored import field_names
 
 
 def remove(
@@ -28,21 +28,21 @@ def remove(
     rate: float | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    """Set both fields to null, drop the settings and the cursors, and so stop `watch`.
+    """Take our fields out of each document, drop the settings and the cursors, and so stop `watch`.
 
     The call does not ask first; the command does.
     """
     started = time.monotonic()
-    wishes = Wishes(target=target, versioning=versioning)
+    overrides = SettingsOverrides(target=target, versioning=versioning)
     cluster = Cluster(as_client(client))
     sweeper = Sweeper(cluster, index, Workers(cluster, workers, rate=rate), progress)
     report = sweeper.report
     indices = describe(cluster, index)
-    target = wishes.target_in(indices)
+    target = overrides.target_in(indices)
     jobs = []
     for one in indices:
         with report.refusing(one.name):
-            if has_our_fields(one.mappings, target):
+            if packed_field_in([one.mappings], target):
                 jobs.append(_checked_job(sweeper, one, target, versioning))
     for job in jobs:
         with report.refusing(job.index.name):
@@ -50,12 +50,13 @@ def remove(
     sweeper.settle([job for job in jobs if job.index.name not in report.refused])
     for job in jobs:
         sweeper.state.forget(job.owner)
-    if jobs:
-        report.note(
-            f"'{target}' and '{meta_field(target)}' stay in the mapping, and as nulls in _source: "
-            "a safe update cannot take out more."
-        )
-    elif not report.refused:
+        fields = ", ".join(job.fields)
+        report.note(f"The cluster cannot unmap a field, so these stay in the mapping: {fields}.")
+        if not job.index.takes_scripts:
+            report.note(
+                f"They stay as nulls in '{job.index.name}', which takes only plain updates."
+            )
+    if not jobs and not report.refused:
         report.note(f"es-kw has written no '{target}' to '{index}'.")
     report.seconds = round(time.monotonic() - started, 3)
     return report
@@ -72,7 +73,8 @@ def _checked_job(sweeper: Sweeper, index: Index, target: str, given: str | None)
         versioning = settle_versioning(sweeper, index, given, None, command)
     check_versioning(index, versioning)
     kept = recorded if _is_partial(sweeper, index) else None
-    return Clear(index, target, versioning, (), recorded is not None, kept)
+    fields = tuple(name for name in field_names(target) if is_ours(index.mappings, target, name))
+    return Clear(index, target, versioning, (), fields, recorded is not None, kept)
 
 
 def _drop_settings(sweeper: Sweeper, job: Clear) -> None:

@@ -5,14 +5,15 @@ from typing import Any
 import msgspec
 
 from es_kw.connector.jobs import Inspect
-from es_kw.connector.recipe import Recipe
 from es_kw.connector.report import Failure
+from es_kw.connector.resolved import ResolvedSettings
 from es_kw.connector.sweep import Sweeper
-from es_kw.connector.wishes import Wishes
 from es_kw.connector.workers import Workers
-from es_kw.errors import EsKwError
+from es_kw.errors import EsKwError, NotEnrichedError
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import Index, describe
+from es_kw.index.mapping import component_template
+from es_kw.index.overrides import SettingsOverrides, newest_settings
 from es_kw.index.reader import Span, count
 from es_kw.index.shards import refresh
 from es_kw.index.transport import AnyClient, as_client
@@ -47,16 +48,25 @@ def status(client: AnyClient, index: str, *, target: str | None = None) -> Statu
     """Count the documents by state. It reads those that changed since the last run."""
     cluster = Cluster(as_client(client))
     indices = describe(cluster, index)
-    target = Wishes(target=target).target_in(indices)
+    target = SettingsOverrides(target=target).target_in(indices)
     parts = [_status_of(cluster, index, one, target) for one in indices]
     sums: dict[str, Any] = {name: sum(getattr(part, name) for part in parts) for name in _STATES}
     return Status(
         index=index,
-        settings=next((part.settings for part in reversed(parts) if part.settings), None),
+        settings=newest_settings(indices, target),
         failures=[failure for part in parts for failure in part.failures],
         indices=parts,
         **sums,
     )
+
+
+def template_for(client: AnyClient, index: str, *, target: str | None = None) -> dict[str, Any]:
+    """The component template that gives new indices the fields and settings of the newest one."""
+    indices = describe(Cluster(as_client(client)), index)
+    settings = newest_settings(indices, SettingsOverrides(target=target).target_in(indices))
+    if not settings:
+        raise NotEnrichedError(index)
+    return component_template(indices[-1], settings)
 
 
 def _status_of(cluster: Cluster, name: str, index: Index, target: str) -> IndexStatus:
@@ -67,21 +77,22 @@ def _status_of(cluster: Cluster, name: str, index: Index, target: str) -> IndexS
         documents = count(cluster, span)
         return IndexStatus(index=index.name, settings=None, documents=documents, pending=documents)
     sweeper = Sweeper(cluster, name, Workers(cluster, 1))
-    job = Inspect(index, target, settings.versioning, (), Recipe.resolve(settings, index.mappings))
+    job = Inspect(index, target, settings.versioning, (), ResolvedSettings.of(settings, index))
     seen, report = sweeper.sweep([job], retry=True).counts, sweeper.report
     if report.refused:
         raise EsKwError(report.refused[index.name])
     documents = count(cluster, span)
     with_keys = count(cluster, span.narrowed({"exists": {"field": target}}))
     enriched = max(with_keys - seen["stale_with_keys"], 0)
-    failed = min(report.failed, seen["stale"])
+    undone = seen["stale"] + seen["failed"]
+    failed = min(report.failed, undone)
     return IndexStatus(
         index=index.name,
         settings=settings,
         documents=documents,
         enriched=enriched,
-        empty=max(documents - enriched - seen["stale"], 0),
-        pending=seen["stale"] - failed,
+        empty=max(documents - enriched - undone, 0),
+        pending=undone - failed,
         failed=failed,
         failures=report.failures if failed else [],
     )

@@ -6,7 +6,7 @@ cursor and the checkpoint. The order matters: a refresh before the checkpoint wo
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from copy import copy
 from dataclasses import dataclass, field
@@ -16,12 +16,12 @@ import msgspec
 from msgspec.structs import replace
 
 from es_kw.connector.jobs import Job
-from es_kw.connector.lane import Lane, Step
 from es_kw.connector.report import Failure, Report
+from es_kw.connector.shard_scan import ShardScan, Step
 from es_kw.connector.task import Task
 from es_kw.connector.workers import Workers
 from es_kw.index.cluster import Cluster
-from es_kw.index.reader import FIRST_PAGE, Span, histogram
+from es_kw.index.reader import Span, histogram
 from es_kw.index.shards import Checkpoints, View, caught_up, read_checkpoints, read_views, refresh
 from es_kw.index.state import MAX_FAILURES, Cursor, State, key_of
 
@@ -42,6 +42,8 @@ class Swept:
     conflicts: set[tuple[str, str]] = field(default_factory=set)
     scanned: int = 0  # Documents read without a cursor.
     unsettled: bool = False  # Documents may have changed under it.
+    # For each index whose cursors reached them, the checkpoints that the sweep began with.
+    reached: dict[str, Checkpoints] = field(default_factory=dict)
 
 
 class Sweeper:
@@ -60,6 +62,7 @@ class Sweeper:
         self._progress = progress
         self._found = 0
         self._cursors: dict[str, Cursor] = {}
+        self._scans: dict[str, list[ShardScan]] = {}  # Each index's latest.
 
     def settle(self, jobs: Sequence[Job]) -> None:
         """Sweep, and again for the documents that changed meanwhile."""
@@ -76,36 +79,46 @@ class Sweeper:
             self.report.failures += [Failure(*found, reason) for found in sorted(always_changing)]
             self.report.failed += len(always_changing)
 
-    def sweep(self, jobs: Sequence[Job], *, retry: bool) -> Swept:
-        """Do what has changed since the cursors; with `retry`, what failed before as well."""
+    def sweep(self, jobs: Sequence[Job], *, retry: bool, idle: Collection[str] = ()) -> Swept:
+        """Do what has changed since the cursors; with `retry`, what failed before as well.
+
+        The failures of the `idle` indices, which have no job this time, stay in the report.
+        """
         swept, report = Swept(), self.report
         if not jobs:
             return swept
         checkpoints = read_checkpoints(self.cluster, self.name)
         views = read_views(self.cluster, self.name, [job.index for job in jobs]) or {}
-        lanes: list[Lane] = []
+        self._scans = {name: self._scans[name] for name in idle if name in self._scans}
         for job in jobs:
             name = job.index.name
             with report.refusing(name):
                 seen = None if checkpoints is None else checkpoints.get(name, {})
-                own = self._lanes(job, seen, views.get(name), retry)
-                lanes += own
+                own = self._scans[name] = self._shard_scans(job, seen, views.get(name), retry)
                 self._work(job, own, swept)
-        self._cursors = {lane.key: self._cursors[lane.key] for lane in lanes}
-        report.failed = sum(lane.cursor.failed for lane in lanes)
+                if seen and all(scan.has_caught_up for scan in own):
+                    swept.reached[name] = seen
+        scans = list(chain(*self._scans.values()))
+        self._cursors = {scan.key: self._cursors[scan.key] for scan in scans}
+        report.failed = sum(scan.cursor.failed for scan in scans)
         report.failures = [
-            Failure(lane.span.index.name, *failure)
-            for lane in lanes
-            for failure in lane.cursor.failures
+            Failure(scan.span.index.name, *failure)
+            for scan in scans
+            for failure in scan.cursor.failures
         ]
+        if swept.counts["tasks_withheld"]:
+            report.note(
+                "This user may not list the cluster's tasks, so es-kw cannot hold its writes back "
+                "while your application runs an update or delete by query."
+            )
         if self.state.trouble:
             report.note(f"The next run will read everything again, because {self.state.trouble}")
         return swept
 
-    def _lanes(
+    def _shard_scans(
         self, job: Job, seen: Checkpoints | None, view: View | None, retry: bool
-    ) -> list[Lane]:
-        """The job's lanes, with every write that they cover made searchable."""
+    ) -> list[ShardScan]:
+        """The job's scans, with every write that they cover made searchable."""
         whole = Span(job.index, filters=job.filters)
         if view and view.filter:
             whole = whole.narrowed(view.filter)
@@ -117,10 +130,10 @@ class Sweeper:
                 for shard, at in sorted(caught_up(self.cluster, job.index, seen).items())
                 if view.shards is None or shard in view.shards
             }
-            lanes = self._load(job, spans, retry)
-            idle = all(lane.span.after == lane.span.until for lane in lanes)
+            scans = self._load(job, spans, retry)
+            idle = all(scan.span.after == scan.span.until for scan in scans)
             if idle or refresh(self.cluster, job.index):
-                return lanes
+                return scans
         else:
             refresh(self.cluster, job.index)
         self.report.note(
@@ -131,70 +144,72 @@ class Sweeper:
         key = key_of(job.index.uuid, job.identity, self.name, job.filters)
         return self._load(job, {key: span}, retry)
 
-    def _load(self, job: Job, spans: Mapping[str, Span], retry: bool) -> list[Lane]:
+    def _load(self, job: Job, spans: Mapping[str, Span], retry: bool) -> list[ShardScan]:
         if unknown := [key for key in spans if key not in self._cursors]:
             saved = self.state.load(unknown)
             for key in unknown:
                 self._cursors[key] = msgspec.convert(saved.get(key, {"owner": job.owner}), Cursor)
-        return [Lane(key, copy(self._cursors[key]), span, retry) for key, span in spans.items()]
+        return [
+            ShardScan(key, copy(self._cursors[key]), span, retry) for key, span in spans.items()
+        ]
 
-    def _work(self, job: Job, lanes: list[Lane], swept: Swept) -> None:
-        steps = self._plan(lanes)
-        moving = lanes if job.writes else []
-        for lane in moving:
-            lane.begin()
+    def _work(self, job: Job, scans: list[ShardScan], swept: Swept) -> None:
+        steps = self._plan(scans)
+        moving = scans if job.writes else []
+        for scan in moving:
+            scan.begin()
         counts = self._run(job, steps, swept) if steps else Counter()
-        for lane in moving:
-            lane.finish()
-            self._save(lane)
+        for scan in moving:
+            scan.finish()
+            self._save(scan)
         if counts["written"]:
             refresh(self.cluster, job.index)
         swept.counts.update(counts)
         swept.unsettled |= bool(counts["written"] or counts["conflicts"])
-        if any(lane.is_scan for lane in lanes):
+        if any(scan.is_full for scan in scans):
             swept.scanned += counts["read"]
         else:
             # A document that was counted may have changed, and so moved on, before it was read.
             swept.unsettled |= any(step.documents for step in steps)
 
-    def _plan(self, lanes: list[Lane]) -> list[Step]:
-        """Cut the lanes into steps of like size, dealt so that all shards share the load."""
-        parts = [histogram(self.cluster, lane.span) for lane in lanes]
+    def _plan(self, scans: list[ShardScan]) -> list[Step]:
+        """Cut the scans into steps of like size, dealt so that all shards share the load."""
+        parts = [histogram(self.cluster, scan.span) for scan in scans]
         total = sum(count for _, count in chain(*parts))
         size = min(max(total // (TASKS_PER_WORKER * self._workers.count), MIN_TASK), MAX_TASK)
-        steps = [lane.steps(own, size) for lane, own in zip(lanes, parts, strict=True)]
+        steps = [scan.steps(own, size) for scan, own in zip(scans, parts, strict=True)]
         return [step for step in chain(*zip_longest(*steps)) if step]
 
     def _run(self, job: Job, steps: list[Step], swept: Swept) -> Counter[str]:
         """Run the steps. After an error no more are started, and those under way are counted."""
         counts: Counter[str] = Counter()
-        page_size, error = FIRST_PAGE, None
+        error = None
         documents = sum(step.documents for step in steps)
         self._found += documents
 
         def tasks() -> Iterator[Task]:
             for step in steps:
                 if not error:
-                    yield Task(self.cluster, job, step.span, page_size, self._workers.rate)
+                    yield Task(self.cluster, job, step.span, self._workers.rate)
 
         with closing(self._workers.run(tasks(), documents)) as outcomes:
             for outcome, step in zip(outcomes, steps, strict=False):
-                page_size, error = outcome.page_size or page_size, error or outcome.error
+                error = error or outcome.error
                 counts.update(outcome.counts)
                 self.report.add(outcome.counts)
                 if len(swept.conflicts) < MAX_FAILURES:
                     swept.conflicts.update((job.index.name, id_) for id_ in outcome.conflicts)
                 if job.writes:
-                    step.lane.advance(step, outcome)
-                    if not step.lane.is_scan:
-                        self._save(step.lane)
+                    step.scan.advance(step, outcome)
+                    if not step.scan.is_full:
+                        self._save(step.scan)
                 if self._progress:
                     self._progress(self.report.read, max(self._found, self.report.read))
         if error:
             raise error
         return counts
 
-    def _save(self, lane: Lane) -> None:
-        if lane.cursor != self._cursors[lane.key]:
-            self._cursors[lane.key] = copy(lane.cursor)
-            self.state.save(lane.key, lane.cursor)
+    def _save(self, scan: ShardScan) -> None:
+        if scan.cursor != self._cursors[scan.key]:
+            self._cursors[scan.key] = copy(scan.cursor)
+            self.state.save(scan.key, scan.cursor)

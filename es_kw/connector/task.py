@@ -1,22 +1,23 @@
 """One span, read, worked on and written back. A thread, a process or a Dask worker runs this."""
 
 import time
-from functools import partial
+from collections.abc import Iterator
 
 import msgspec
 
 from es_kw.connector.jobs import Job, Outcome
+from es_kw.connector.write_method import UnsafeWriteError, WriteMethods
 from es_kw.errors import EsKwError
+from es_kw.index.by_query import wait_for_by_query
 from es_kw.index.cluster import Cluster
-from es_kw.index.mapping import was_removed
-from es_kw.index.reader import Hit, Span, page_size_for, pages
-from es_kw.index.source import NumberCheck, parse
+from es_kw.index.mapping import packed_field_for, was_removed
+from es_kw.index.reader import Hit, Span, source_pages
+from es_kw.index.source import UnreadableSourceError, parse
 from es_kw.index.state import MAX_FAILURES
 from es_kw.index.transport import path_of
-from es_kw.index.versioning import outruns_operations
+from es_kw.index.versioning import has_pipeline
 from es_kw.index.writer import Change, Writer
 from es_kw.settings import recorded_settings
-from es_kw.stored import meta_field
 
 MAX_BATCH = 1000
 
@@ -25,7 +26,6 @@ class Task(msgspec.Struct, frozen=True):
     cluster: Cluster
     job: Job
     span: Span
-    page_size: int
     rate: float | None  # Documents written a second, at most.
 
     def __repr__(self) -> str:
@@ -33,96 +33,94 @@ class Task(msgspec.Struct, frozen=True):
 
 
 def run_task(task: Task) -> Outcome:
-    outcome = Outcome()
+    run = _Run(task)
     try:
-        task.job.check_worker()
-        for hits in pages(
+        run.work()
+    except EsKwError as error:
+        run.outcome.error = error
+    return run.outcome
+
+
+class _Run:
+    def __init__(self, task: Task) -> None:
+        self.outcome = Outcome()
+        self._task = task
+        self._job = job = task.job
+        self._methods = WriteMethods(job.index, job.versioning, self._has_pipeline)
+        self._writer = Writer(task.cluster, job.index.name, self._before_writing)
+
+    def work(self) -> None:
+        task, counts = self._task, self.outcome.counts
+        self._job.check_worker()
+        packed = packed_field_for(self._job.index, self._job.target)
+        for hits in source_pages(
             task.cluster,
             task.span,
-            {},
-            size=task.page_size,
             max_size=max(1, int(min(MAX_BATCH, task.rate or MAX_BATCH))),
-            flagged_by={"exists": {"field": meta_field(task.job.target), "_name": "indexed"}},
+            flagged_by={"exists": {"field": packed, "_name": "indexed"}},
         ):
-            started, written = time.monotonic(), outcome.counts["written"]
-            _work_on(task, hits, outcome)
-            due_s = (outcome.counts["written"] - written) / task.rate if task.rate else 0
+            started, written = time.monotonic(), counts["written"]
+            counts["read"] += len(hits)
+            if changes := self._job.changes(list(self._parsed(hits)), self.outcome):
+                self._write(changes)
+            due_s = (counts["written"] - written) / task.rate if task.rate else 0
             task.cluster.pause(started + due_s - time.monotonic())
-    except EsKwError as error:
-        outcome.error = error
-    return outcome
 
+    def _parsed(self, hits: list[Hit]) -> Iterator[tuple[Hit, dict[str, object]]]:
+        for hit in hits:
+            try:
+                yield hit, parse(hit.source)
+            except UnreadableSourceError as error:
+                self.outcome.fail(hit, str(error))
 
-def _work_on(task: Task, hits: list[Hit], outcome: Outcome) -> None:
-    job = task.job
-    outcome.counts["read"] += len(hits)
-    outcome.page_size = page_size_for(hits)
-    page = []
-    for hit in hits:
-        try:
-            page.append((hit, parse(hit.source)))
-        except (ValueError, RecursionError) as error:
-            outcome.fail(hit, f"Its _source cannot be read: {error}.")
-    changes = job.changes(page, outcome)
-    sources = {id(hit): source for hit, source in page}
-    if safe := _harmless(job, changes, sources, outcome):
-        _write(task, safe, outcome)
+    def _with_methods(self, changes: list[Change]) -> Iterator[Change]:
+        for change in changes:
+            try:
+                change.method = self._methods.choose(change)
+            except (UnsafeWriteError, UnreadableSourceError) as error:
+                self.outcome.fail(change.hit, str(error))
+            else:
+                yield change
 
+    def _write(self, changes: list[Change]) -> None:
+        outcome, counts = self.outcome, self.outcome.counts
+        for change, item in self._writer.write(list(self._with_methods(changes))):
+            if item.is_written:
+                counts["written"] += 1
+                counts["byte_exact"] += change.method.is_exact
+                for tag in change.tags:
+                    counts[tag] += 1
+                outcome.last_write = max(outcome.last_write, item.seq_no)
+            elif item.is_deleted:
+                counts["deleted"] += 1
+            elif item.is_conflict:
+                # It has a later sequence number now, so the next sweep reads it again.
+                counts["conflicts"] += 1
+                if len(outcome.conflicts) < MAX_FAILURES:
+                    outcome.conflicts.append(change.hit.id)
+            else:
+                outcome.fail(change.hit, item.error.reason or f"Status {item.status}.")
 
-def _harmless(
-    job: Job, changes: list[Change], sources: dict[int, dict[str, object]], outcome: Outcome
-) -> list[Change]:
-    """Give each change a write that leaves the rest of its document as it is, or fail it."""
-    numbers, hazard = NumberCheck(job.index.mappings), job.index.exact_write_hazard()
-    # The user's word counts for more than the versions only where it is the one way to write.
-    surely_internal = job.versioning == "internal" and hazard
-    safe = []
-    for change in changes:
-        hit = change.hit
-        if job.versioning == "external" or (outruns_operations(hit) and not surely_internal):
-            change.method, harm = "external", "its external version"
-        elif number := numbers.first_altered(sources[id(hit)]):
-            change.method, harm = "exact", number
-        if change.method != "update" and hazard:
-            reason = f"An update would change {harm}, and it cannot be indexed again: {hazard}."
-            outcome.fail(hit, reason)
-        else:
-            safe.append(change)
-    return safe
+    def _has_pipeline(self) -> bool:
+        self._check_index()  # Trying the pipeline is a write too.
+        return has_pipeline(self._task.cluster, self._job.index)
 
+    def _before_writing(self) -> None:
+        if not wait_for_by_query(self._task.cluster, self._job.index):
+            self.outcome.counts["tasks_withheld"] += 1
+        self._check_index()
 
-def _write(task: Task, changes: list[Change], outcome: Outcome) -> None:
-    writer = Writer(task.cluster, task.job.index.name, partial(_check_index, task))
-    counts = outcome.counts
-    for change, item in writer.write(changes):
-        if item.status == 200:
-            counts["written"] += 1
-            counts["byte_exact"] += change.method != "update"
-            for tag in change.tags:
-                counts[tag] += 1
-            outcome.last_write = max(outcome.last_write, item.seq_no)
-        elif item.status == 404:
-            counts["deleted"] += 1
-        elif item.status == 409:
-            # It has a later sequence number now, so the next sweep reads it again.
-            counts["conflicts"] += 1
-            if len(outcome.conflicts) < MAX_FAILURES:
-                outcome.conflicts.append(change.hit.id)
-        else:
-            outcome.fail(change.hit, item.error.reason or f"Status {item.status}.")
-
-
-def _check_index(task: Task) -> None:
-    """A write would create a deleted index, and its guard can pass in a recreated one."""
-    job, name = task.job, task.job.index.name
-    now = task.cluster.json(
-        "GET", path_of(name), filter_path="*.settings.index.uuid,*.mappings._meta"
-    ).get(name, {})
-    if now.get("settings", {}).get("index", {}).get("uuid", "") != job.index.uuid:
-        raise EsKwError(f"Index '{name}' was replaced during the run. Run again.")
-    mapping = now.get("mappings", {})
-    unrecorded = None if was_removed(mapping, job.target) else job.settings
-    if recorded_settings(mapping).get(job.target, unrecorded) != job.settings:
-        raise EsKwError(
-            f"Another es-kw command changed or removed the settings of '{name}' during the run."
-        )
+    def _check_index(self) -> None:
+        """A write would create a deleted index, and its guard can pass in a recreated one."""
+        job, name = self._job, self._job.index.name
+        now = self._task.cluster.json(
+            "GET", path_of(name), filter_path="*.settings.index.uuid,*.mappings._meta"
+        ).get(name, {})
+        if now.get("settings", {}).get("index", {}).get("uuid", "") != job.index.uuid:
+            raise EsKwError(f"Index '{name}' was replaced during the run. Run again.")
+        mapping = now.get("mappings", {})
+        unrecorded = None if was_removed(mapping, job.target) else job.settings
+        if recorded_settings(mapping).get(job.target, unrecorded) != job.settings:
+            raise EsKwError(
+                f"Another es-kw command changed or removed the settings of '{name}' during the run."
+            )

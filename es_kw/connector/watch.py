@@ -1,28 +1,31 @@
 """`es_kw.watch`: reindex, and then follow the changes until stopped."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from threading import Event
 from typing import Any
 
-from msgspec.structs import replace
-
-from es_kw.connector.jobs import Enrich
 from es_kw.connector.prepare import first_jobs, plan_jobs, record_jobs
 from es_kw.connector.report import Report
 from es_kw.connector.sweep import Sweeper, Swept
-from es_kw.connector.wishes import Wishes, latest_settings
 from es_kw.connector.workers import Workers
 from es_kw.errors import EsKwError, UsageError
+from es_kw.fields import mapped_fields
 from es_kw.index.cluster import Cluster, StoppedError
 from es_kw.index.indices import Index, describe
 from es_kw.index.mapping import was_removed
+from es_kw.index.overrides import SettingsOverrides, newest_settings
+from es_kw.index.shards import Checkpoints, read_checkpoints
+from es_kw.index.state import STATE_INDEX
 from es_kw.index.transport import AnyClient, as_client
 from es_kw.keywords.types import Document
 
 RETRY_FAILED_S = 300.0
 REST_S = 5.0  # After trouble, unless the index's mapping or settings change first.
+# A large mapping takes long to read. With no write to prompt it, it is read again only this often.
+MAPPED_FIELDS_PER_REST_S = 1000
+NAMES_PER_REQUEST = 15  # Of up to 255 bytes each, and a request line may have 4 KB.
 SCANNED_PER_REST_S = 1000  # Without cursors, the pause grows with the index.
 
 
@@ -48,31 +51,35 @@ def watch(
     if not interval > 0:
         raise UsageError(f"interval must be a number of seconds above 0, not {interval!r}.")
     started = time.monotonic()
-    wishes = Wishes.of(fields=fields, title_field=title_field, **options)
+    overrides = SettingsOverrides.of(fields=fields, title_field=title_field, **options)
     cluster = Cluster(as_client(client), stop)
     with Workers(cluster, workers, scheduler, rate) as pool:
         sweeper = Sweeper(cluster, index, pool)
         with suppress(StoppedError):
-            _Watcher(sweeper, wishes, log).run(interval)
+            _Watcher(sweeper, overrides, log).run(interval)
     sweeper.report.seconds = round(time.monotonic() - started, 3)
     return sweeper.report
 
 
 class _Watcher:
-    def __init__(self, sweeper: Sweeper, wishes: Wishes, log: Callable[[str], None]) -> None:
+    def __init__(
+        self, sweeper: Sweeper, overrides: SettingsOverrides, log: Callable[[str], None]
+    ) -> None:
         self._sweeper = sweeper
         self._log = log
         indices = describe(sweeper.cluster, sweeper.name)
-        jobs = record_jobs(sweeper, first_jobs(sweeper, indices, wishes))
+        jobs = record_jobs(sweeper, first_jobs(sweeper, indices, overrides))
         if not jobs:
             reasons = sweeper.report.refused.values()
             raise EsKwError("\n".join(reasons) or f"'{sweeper.name}' has no fields to analyse.")
         self._settings = jobs[-1].settings
         # From here on the recorded settings rule: another command may change them.
-        self._wishes = Wishes(query=wishes.query)
+        self._overrides = SettingsOverrides(query=overrides.query)
         self._followed = {job.index.uuid for job in jobs}
         self._resting: dict[str, tuple[Index, float]] = {}
-        self._retry_due = 0.0
+        self._reached: dict[str, Checkpoints] = {}  # Of the indices that have nothing to do.
+        self._known: set[str] = set()
+        self._review_due = self._retry_due = 0.0
         self._said: set[str] = set()
 
     def run(self, interval_s: float) -> None:
@@ -101,32 +108,63 @@ class _Watcher:
     def _cycle(self) -> Swept | None:
         """One sweep under the settings as they now are; None if they were removed."""
         sweeper, target, now = self._sweeper, self._settings.target, time.monotonic()
-        indices = describe(sweeper.cluster, sweeper.name)
+        checkpoints = read_checkpoints(sweeper.cluster, sweeper.name)
+        indices = self._indices_to_look_at(checkpoints, now)
         if any(one.uuid in self._followed and was_removed(one.mappings, target) for one in indices):
             return None
-        self._settings = latest_settings(indices, target) or self._settings
-        resting = {
-            index.name: rest
-            for index in indices
-            if (rest := self._resting.get(index.name)) and rest[0] == index and now < rest[1]
-        }
-        refused = sweeper.report.refused = {name: sweeper.report.refused[name] for name in resting}
-        jobs = [job for one in indices if one.name not in resting for job in self._jobs_for(one)]
+        awake = [index for index in indices if not self._is_resting(index, now)]
+        for index in awake:
+            sweeper.report.refused.pop(index.name, None)
+            self._reached.pop(index.name, None)
+        # A new index belongs to the same application, so it needs no question of its own.
+        planned = plan_jobs(sweeper, awake, self._overrides, self._settings, may_ask=False)
+        jobs = record_jobs(sweeper, planned)
         self._followed.update(job.index.uuid for job in jobs)
-        self._resting = resting
-        swept = sweeper.sweep(jobs, retry=now >= self._retry_due)
-        if now >= self._retry_due:
+        retry = now >= self._retry_due
+        swept = sweeper.sweep(jobs, retry=retry, idle=[*self._reached, *self._resting])
+        self._reached |= swept.reached
+        if retry:
             self._retry_due = now + RETRY_FAILED_S
-        until = time.monotonic() + REST_S
-        self._resting = {one.name: (one, until) for one in indices if one.name in refused} | resting
+        with_jobs = {job.index.name for job in jobs}
+        for index in awake:
+            if index.name in sweeper.report.refused:
+                self._resting[index.name] = index, time.monotonic() + REST_S
+            elif checkpoints and index.name in checkpoints.keys() - with_jobs:
+                self._reached[index.name] = checkpoints[index.name]  # It is empty.
         return swept
 
-    def _jobs_for(self, index: Index) -> list[Enrich]:
-        # A new index belongs to the same application, so it needs no question of its own.
-        inherited = replace(self._settings, versioning=self._settings.versioning or "internal")
-        return record_jobs(
-            self._sweeper, plan_jobs(self._sweeper, [index], self._wishes, inherited)
-        )
+    def _indices_to_look_at(
+        self, checkpoints: Mapping[str, Checkpoints] | None, now: float
+    ) -> list[Index]:
+        """Those that were written to, which the checkpoints show; and now and then all of them."""
+        cluster, known = self._sweeper.cluster, self._known
+        is_review_due = now >= min(self._review_due, self._retry_due)
+        if checkpoints is not None and not is_review_due and checkpoints.keys() <= known:
+            due = [name for name, at in checkpoints.items() if self._is_due(name, at, now)]
+            lists = (
+                due[at : at + NAMES_PER_REQUEST] for at in range(0, len(due), NAMES_PER_REQUEST)
+            )
+            return [index for names in lists for index in describe(cluster, ",".join(names))]
+        indices = describe(cluster, self._sweeper.name)
+        fields = sum(1 for index in indices for _ in mapped_fields(index.mappings))
+        self._review_due = now + fields / MAPPED_FIELDS_PER_REST_S
+        self._settings = newest_settings(indices, self._settings.target) or self._settings
+        self._known = {index.name for index in indices} | {STATE_INDEX}
+        for by_name in (self._reached, self._resting, self._sweeper.report.refused):
+            for name in by_name.keys() - self._known:
+                del by_name[name]
+        return indices
+
+    def _is_due(self, name: str, checkpoints: Checkpoints, now: float) -> bool:
+        if name in self._resting:
+            return now >= self._resting[name][1]
+        return name != STATE_INDEX and self._reached.get(name) != checkpoints
+
+    def _is_resting(self, index: Index, now: float) -> bool:
+        before, until = self._resting.get(index.name, (None, 0.0))
+        if before != index or now >= until:
+            self._resting.pop(index.name, None)
+        return index.name in self._resting
 
     def _say_what_is_new(self, lines: list[str]) -> None:
         for line in lines:

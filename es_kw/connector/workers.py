@@ -1,8 +1,6 @@
 """Where tasks run: threads, local processes or a Dask cluster."""
 
 import os
-import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sized
@@ -13,7 +11,7 @@ from typing import Self
 
 from es_kw.connector.jobs import Outcome
 from es_kw.connector.task import Task, run_task
-from es_kw.cores import check_workers, usable_cores
+from es_kw.cores import check_workers, die_with, usable_cores
 from es_kw.errors import EsKwError, MissingExtraError, UsageError
 from es_kw.index.cluster import Cluster
 
@@ -104,7 +102,7 @@ class Workers:
         # Unlike multiprocessing, loky neither reruns the caller's script nor forks its threads.
         from loky import ProcessPoolExecutor  # type: ignore[import-untyped]
 
-        pool = ProcessPoolExecutor(self.count, initializer=_die_with, initargs=(os.getpid(),))
+        pool = ProcessPoolExecutor(self.count, initializer=die_with, initargs=(os.getpid(),))
         pools.callback(lambda: pool.shutdown(kill_workers=bool(running)))
         return pool  # type: ignore[no-any-return]
 
@@ -148,15 +146,3 @@ class _CpuMeter:
             and each_s * self._left > 3 * WARM_UP_CPU_S
             and each_s * workers > SLOW_DOCUMENT_CPU_S
         )
-
-
-def _die_with(parent: int) -> None:
-    """A worker must not write on after its run was killed."""
-
-    def watch_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch_parent, daemon=True).start()

@@ -38,7 +38,10 @@ _WITH_WATCHDOG = 'exec 3<&0; (read _ <&3; kill -9 $$; sleep 1; rm -rf "$1") & ex
 
 
 class LocalOpenSearch:
-    """A context manager. `stop` and `start` restart the server on the same port and data."""
+    """A context manager. `stop` and `start` restart the server on the same port and data.
+
+    A setting of None takes one of the usual ones away.
+    """
 
     url: str
     repo_path: Path  # Where a snapshot repository may be put.
@@ -51,7 +54,8 @@ class LocalOpenSearch:
         java_options: str = QUICK_START,
     ) -> None:
         self.version = version
-        self._settings = {**_SETTINGS, "http.port": 0, **(settings or {})}
+        chosen = {**_SETTINGS, "http.port": 0, **(settings or {})}
+        self._settings = {name: value for name, value in chosen.items() if value is not None}
         self._java_options = java_options
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -70,7 +74,7 @@ class LocalOpenSearch:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._kill()
+        self.kill()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def start(self) -> None:
@@ -97,9 +101,10 @@ class LocalOpenSearch:
             self._process.terminate()
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(STOP_TIMEOUT_S)
-        self._kill()
+        self.kill()
 
-    def _kill(self) -> None:
+    def kill(self) -> None:
+        """End it as a crash would, and keep the data."""
         if self._process:
             with suppress(ProcessLookupError):
                 os.killpg(self._process.pid, signal.SIGKILL)

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from es_kw.connector.recipe import Recipe
-from es_kw.faceting.catalog import Layout
 from es_kw.faceting.from_hits import Hit
 from es_kw.faceting.options import fold
 from es_kw.faceting.sample import commonest
+from es_kw.index.layout import Layout
 from es_kw.keywords.types import Keyword
 from es_kw.options import REVISION
 from es_kw.stored import Stored
@@ -14,9 +13,10 @@ from es_kw.stored import Stored
 
 def analysed_keywords(hits: Sequence[Hit], layout: Layout) -> list[Stored | None]:
     """A key here is its phrase as most hits spell it, because its filter is a phrase query."""
-    # Nothing is stored, so the hash needs no fingerprint.
-    recipe = Recipe(layout.settings, b"", layout.title_paths, layout.text_paths)
-    extractions = recipe.extract([recipe.read(hit.get("_source", {})) for hit in hits])
+    from es_kw.keywords.extractor import extractor_for  # Slow to load.
+
+    documents = [layout.document(hit.get("_source", {})) for hit in hits]
+    extractions = extractor_for(layout.settings.options).run(documents)
     found = [extraction.keywords for extraction in extractions]
     spelling = commonest((keyword.key, fold(keyword.label)) for one in found for keyword in one)
     return [_stored({spelling[keyword.key]: keyword for keyword in one}) for one in found]

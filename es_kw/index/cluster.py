@@ -16,6 +16,14 @@ PATIENCE_S = 60.0  # Long enough for a node to restart.
 FIRST_CONTACT_S = 1.0  # A wrong address should fail at once.
 FIRST_PAUSE_S = 0.05
 LONGEST_PAUSE_S = 4.0
+_SHARD_MOVED = {
+    "illegal_index_shard_state_exception",
+    "search_context_missing_exception",
+    "search_phase_execution_exception",
+    "shard_not_found_exception",
+}
+_LASTING = ("tls", "unsupported_operation_exception")
+_WITHHELD = (400, 401, 403, 404, 405, 410)  # Forbidden to this user, or absent when serverless.
 
 
 class StoppedError(EsKwError):
@@ -26,7 +34,10 @@ def is_transient(status: int | None, kind: str) -> bool:
     """Whether the same request may succeed later. A full disk's block is a 429 that will not."""
     if status == 429:
         return kind != "cluster_block_exception"
-    return status in (None, 502, 503, 504) and kind != "tls"
+    if status == 404:
+        return kind in _SHARD_MOVED
+    # A request that loses its node gets a 500, under many names.
+    return status in (None, 500, 502, 503, 504) and kind not in _LASTING
 
 
 class Cluster:
@@ -74,3 +85,12 @@ class Cluster:
 
     def json(self, method: str, path: str, body: Body = None, **params: object) -> Any:
         return self.persist(lambda: self.client.json(method, path, body, params=params))
+
+    def unless_withheld(self, method: str, path: str, **params: object) -> Any:
+        """`json`, or None if the cluster does not offer this to this user."""
+        try:
+            return self.json(method, path, None, **params)
+        except ClusterError as error:
+            if error.status not in _WITHHELD:
+                raise
+            return None

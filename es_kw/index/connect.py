@@ -3,6 +3,7 @@
 import re
 import ssl
 from base64 import b64encode
+from collections.abc import Sequence
 from pathlib import Path
 
 from elastic_transport import NodeConfig
@@ -14,10 +15,11 @@ from es_kw.index.transport import DEFAULT_TIMEOUT_S, Client, ElasticClient
 DEFAULT_URL = "http://localhost:9200"
 # Opened on demand. Above the service's 40 threads, so that none waits for a connection.
 MAX_CONNECTIONS = 64
+_BETWEEN_URLS = re.compile(r"(?i),(?=\s*https?://)")  # A password may hold a comma too.
 
 
 def connect(
-    url: str | None = None,
+    url: str | Sequence[str] | None = None,
     *,
     user: str | None = None,
     password: str | None = None,
@@ -29,12 +31,28 @@ def connect(
 ) -> Client:
     """A client for Elasticsearch or OpenSearch. Nothing is sent until it is used.
 
-    `url` may hold credentials and a path prefix. TLS is always verified: against the public
+    `url` may hold credentials and a path prefix. Several nodes, as a list or with commas between,
+    take requests in turn and stand in for each other. TLS is always verified: against the public
     authorities, against `ca_file`, or by the SHA-256 `fingerprint` of a certificate.
     """
-    config = _locate(url, cloud_id).replace(connections_per_node=MAX_CONNECTIONS)
-    config = _with_trust(config, ca_file, fingerprint)
-    return ElasticClient.open([config], _credentials(user, password, api_key), timeout_s)
+    configs = node_configs(url, cloud_id=cloud_id, ca_file=ca_file, fingerprint=fingerprint)
+    return ElasticClient.open(configs, _credentials(user, password, api_key), timeout_s)
+
+
+def node_configs(
+    url: str | Sequence[str] | None,
+    *,
+    cloud_id: str | None = None,
+    ca_file: str | Path | None = None,
+    fingerprint: str | None = None,
+) -> list[NodeConfig]:
+    given = [url] if isinstance(url, str) else url or ()
+    urls = [part.strip() for one in given for part in _BETWEEN_URLS.split(one)]
+    nodes = dict.fromkeys(_locate(one, cloud_id) for one in urls or [""])
+    return [
+        _with_trust(node.replace(connections_per_node=MAX_CONNECTIONS), ca_file, fingerprint)
+        for node in nodes
+    ]
 
 
 def _locate(url: str | None, cloud_id: str | None) -> NodeConfig:

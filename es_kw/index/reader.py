@@ -1,6 +1,6 @@
 """Reading documents in `_seq_no` order. With no search context, any page can be retried."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -9,12 +9,19 @@ from es_kw.errors import EsKwError
 from es_kw.index.cluster import Cluster
 from es_kw.index.failures import ClusterError
 from es_kw.index.indices import Index
-from es_kw.index.source import as_strict_json
+from es_kw.index.source import as_strict_json, without_deep_sources
 from es_kw.index.transport import path_of
 
 PAGE_BYTES = 4_000_000
-FIRST_PAGE = 8  # Until it is known how large the documents are.
-_PAGE_GROWTH = 16
+MAX_PAGE = 1000
+UNMEASURED_PAGE = 4  # Documents, where the cluster runs no script to measure them.
+# The cluster parses each source to measure it, and should do about this much in one request.
+_MEASURED_BYTES = 200_000_000
+_FIRST_MEASURED = 100
+_MEASURE = {
+    "stored_fields": "_none_",
+    "script_fields": {"length": {"script": "params._source.toString().length()"}},
+}
 _BUCKETS = 5000  # Well below search.max_buckets.
 
 
@@ -26,6 +33,7 @@ class Hit(msgspec.Struct, gc=False):
     routing: str | None = msgspec.field(name="_routing", default=None)
     source: msgspec.Raw = msgspec.field(name="_source", default=msgspec.Raw(b"{}"))
     matched_queries: tuple[str, ...] = ()
+    fields: dict[str, list[Any]] | None = None
 
 
 class _Hits(msgspec.Struct):
@@ -61,28 +69,22 @@ class Span(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, filters=(*self.filters, query))
 
 
-def page_size_for(hits: list[Hit]) -> int:
-    """How many documents like these to ask for next."""
-    fitting = PAGE_BYTES * len(hits) // sum(len(hit.source) for hit in hits)
-    return max(1, min(fitting, _PAGE_GROWTH * max(len(hits), FIRST_PAGE)))
-
-
 def pages(
     cluster: Cluster,
     span: Span,
     body: Mapping[str, Any],
     *,
-    size: int = FIRST_PAGE,
-    max_size: int = 10_000,
+    size: int = MAX_PAGE,
+    next_size: Callable[[list[Hit]], int] | None = None,
     flagged_by: Mapping[str, Any] | None = None,
 ) -> Iterator[list[Hit]]:
     """Every hit of the span. One that also matches `flagged_by` has `matched_queries`."""
-    max_size = min(max_size, int(span.index.settings.get("index.max_result_window", max_size)))
-    size = min(size, max_size)
+    window = int(span.index.settings.get("index.max_result_window", 10_000))
     body = {**body, "sort": "_seq_no", "seq_no_primary_term": True, "version": True}
-    while True:
-        hits = _search(cluster, span, {**body, "size": size}, flagged_by).hits.hits
-        if len(hits) < size:
+    asked = min(size, window)
+    while span.after != span.until:
+        hits = _search(cluster, span, {**body, "size": asked}, flagged_by).hits.hits
+        if len(hits) < asked:
             if hits:
                 yield hits
             return
@@ -90,11 +92,56 @@ def pages(
             # Shards share sequence numbers: the last one may go on in the next page.
             hits = [hit for hit in hits if hit.seq_no < hits[-1].seq_no]
             if not hits:
-                size *= 2
+                asked *= 2
                 continue
         yield hits
         span = msgspec.structs.replace(span, after=hits[-1].seq_no)
-        size = min(page_size_for(hits), max_size)
+        asked = min(next_size(hits) if next_size else size, window)
+
+
+def source_pages(
+    cluster: Cluster,
+    span: Span,
+    *,
+    max_size: int = MAX_PAGE,
+    flagged_by: Mapping[str, Any] | None = None,
+) -> Iterator[list[Hit]]:
+    """Every hit with its whole source, in pages of about PAGE_BYTES or of one document.
+
+    A node holds a whole page in its heap, and small documents say nothing of the next ones. So the
+    cluster first measures the sources, one at a time.
+    """
+    for part, size in _measured_parts(cluster, span, max_size):
+        yield from pages(cluster, part, {}, size=min(size, max_size), flagged_by=flagged_by)
+
+
+def _measured_parts(cluster: Cluster, span: Span, max_size: int) -> Iterator[tuple[Span, int]]:
+    """The span in parts, each with the page size that suits it."""
+
+    def next_size(hits: list[Hit]) -> int:
+        return max(1, min(MAX_PAGE, _MEASURED_BYTES * len(hits) // sum(map(_length, hits))))
+
+    after = last = span.after
+    documents = length = 0
+    try:
+        for hits in pages(cluster, span, _MEASURE, size=_FIRST_MEASURED, next_size=next_size):
+            for hit in hits:
+                is_full = documents >= max_size or length + _length(hit) > PAGE_BYTES
+                if documents and is_full and hit.seq_no > last:
+                    yield msgspec.structs.replace(span, after=after, until=last), documents
+                    after, documents, length = last, 0, 0
+                last, documents, length = hit.seq_no, documents + 1, length + _length(hit)
+    except ClusterError as error:
+        if error.status != 400:
+            raise
+        yield msgspec.structs.replace(span, after=after), UNMEASURED_PAGE
+    else:
+        if documents:
+            yield msgspec.structs.replace(span, after=after, until=last), documents
+
+
+def _length(hit: Hit) -> int:
+    return int(hit.fields["length"][0]) if hit.fields else PAGE_BYTES
 
 
 def histogram(cluster: Cluster, span: Span) -> list[tuple[int, int]]:
@@ -135,6 +182,8 @@ def _search(
     path = path_of(span.through or span.index.name, "_search")
     # No filter_path: the cluster would parse each `_source` and respell its numbers.
     params = {"allow_partial_search_results": False, "preference": _preference(span)}
+    if span.index.takes_search_pipelines:
+        params["search_pipeline"] = "_none"  # The index's default one may drop or rewrite hits.
 
     def search() -> _Answer:
         answer = _parse(cluster.client.request("POST", path, request, params=params), span.index)
@@ -160,9 +209,9 @@ def _preference(span: Span) -> str | None:
 def _parse(answer: bytes, index: Index) -> _Answer:
     try:
         return _decode(answer)
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         try:
-            return _decode(as_strict_json(answer))
+            return _decode(without_deep_sources(as_strict_json(answer)))
         except msgspec.DecodeError as error:
             raise EsKwError(
                 f"A search of '{index.name}' gave an answer that is not valid JSON ({error}). "

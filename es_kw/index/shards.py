@@ -4,12 +4,9 @@ from typing import Any, NamedTuple
 
 from es_kw.errors import EsKwError
 from es_kw.index.cluster import Cluster
-from es_kw.index.failures import ClusterError
 from es_kw.index.indices import Index
 from es_kw.index.transport import path_of
 
-# Forbidden to this user, or absent from a serverless cluster.
-_WITHHELD = (400, 401, 403, 404, 405, 410)
 _RECOVERY_S = 5.0
 _STATISTICS = ",".join(
     f"indices.*.shards.*.{part}"
@@ -35,8 +32,7 @@ class View(NamedTuple):
 
 def read_checkpoints(cluster: Cluster, name: str) -> dict[str, Checkpoints] | None:
     """The primaries' checkpoints by index and shard; None if statistics are withheld."""
-    answer = _unless_withheld(
-        cluster,
+    answer = cluster.unless_withheld(
         "GET",
         path_of(name, "_stats", "docs"),
         level="shards",
@@ -102,8 +98,7 @@ def read_views(cluster: Cluster, name: str, indices: list[Index]) -> dict[str, V
     """The alias filter and routing for each index; None if they are withheld."""
     if [index.name for index in indices] == [name]:
         return {name: View()}
-    answer = _unless_withheld(
-        cluster,
+    answer = cluster.unless_withheld(
         "GET",
         path_of(name, "_search_shards"),
         filter_path="indices,shards.index,shards.shard",
@@ -120,15 +115,9 @@ def read_views(cluster: Cluster, name: str, indices: list[Index]) -> dict[str, V
 
 
 def refresh(cluster: Cluster, index: Index) -> bool:
-    """Make all writes so far searchable. False if that is withheld or failed in some copy."""
-    answer = _unless_withheld(cluster, "POST", path_of(index.name, "_refresh"))
-    return answer is not None and not answer["_shards"]["failed"]
-
-
-def _unless_withheld(cluster: Cluster, method: str, path: str, **params: object) -> Any:
-    try:
-        return cluster.json(method, path, None, **params)
-    except ClusterError as error:
-        if error.status not in _WITHHELD:
-            raise
-        return None
+    """Make all writes so far searchable. False if that is withheld, or keeps failing in a copy."""
+    for _ in cluster.attempts(_RECOVERY_S):
+        answer = cluster.unless_withheld("POST", path_of(index.name, "_refresh"))
+        if answer is None or not answer["_shards"]["failed"]:
+            return answer is not None
+    return False

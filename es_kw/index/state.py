@@ -4,7 +4,7 @@ Losing it costs a rescan and no more, so trouble with it never ends a run.
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -18,10 +18,8 @@ STATE_INDEX = "es-kw-state"
 MAX_FAILURES = 1000  # Named per shard. With more than these, a retry reads the shard again.
 
 _PATIENCE_S = 2.0
-_DEFINITION = {
-    "settings": {"hidden": True, "number_of_shards": 1, "auto_expand_replicas": "0-1"},
-    "mappings": {"dynamic": False, "properties": {"owner": {"type": "keyword"}}},
-}
+_MAPPINGS = {"dynamic": False, "properties": {"owner": {"type": "keyword"}}}
+_SETTINGS = {"hidden": True, "number_of_shards": 1, "auto_expand_replicas": "0-1"}
 
 
 class Cursor(msgspec.Struct):
@@ -71,13 +69,15 @@ class State:
             query = {"query": {"term": {"owner": owner}}}
             self._send("POST", ["_delete_by_query"], query, conflicts="proceed", refresh=True)
 
-    def _create(self) -> None:
+    def _create(self, settings: Mapping[str, object] = _SETTINGS) -> None:
         try:
-            self._send("PUT", [], _DEFINITION, timeout="5s")
+            self._send("PUT", [], {"settings": settings, "mappings": _MAPPINGS}, timeout="5s")
         except ClusterError as error:
             # Someone with more privileges may have made it for us.
             if error.kind != "resource_already_exists_exception" and error.status != 403:
-                raise
+                if error.status != 400 or not settings:
+                    raise
+                self._create({})  # A serverless cluster takes no such settings.
         self._created = True
 
     def _send(self, method: str, segments: list[str], body: Body = None, **params: object) -> Any:

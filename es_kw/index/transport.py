@@ -16,8 +16,8 @@ from weakref import WeakKeyDictionary
 import msgspec
 from elastic_transport import NodeConfig, NodePool, TransportError, Urllib3HttpNode
 
-from es_kw.errors import UsageError
-from es_kw.index.failures import ClusterError, not_a_cluster, refusal, unreachable
+from es_kw.errors import EsKwError, UsageError
+from es_kw.index.failures import ClusterError, UnreachableError, not_a_cluster, refusal, unreachable
 
 if TYPE_CHECKING:
     from elasticsearch import Elasticsearch
@@ -28,6 +28,7 @@ Body: TypeAlias = bytes | Mapping[str, Any] | None
 
 DEFAULT_TIMEOUT_S = 60.0
 
+_NODE_IN_TROUBLE = (502, 503, 504)
 _JSON = {"accept": "application/json", "content-type": "application/json"}
 _NDJSON = {**_JSON, "content-type": "application/x-ndjson"}
 
@@ -37,6 +38,10 @@ class Client(ABC):
 
     address: str  # Without credentials.
     portable = False  # Whether it can be pickled, credentials included, for a worker process.
+
+    @property
+    def nodes(self) -> int:
+        return 1
 
     def __repr__(self) -> str:
         return f"<es_kw client for {self.address}>"
@@ -51,12 +56,24 @@ class Client(ABC):
         ndjson: bool = False,
         timeout_s: float | None = None,
     ) -> bytes:
-        """Send one request, once, and return the answer's JSON exactly as the cluster wrote it."""
+        """Return the answer's JSON exactly as the cluster wrote it.
+
+        A request that a node fails goes to another, if there is one, but is never waited out.
+        """
         target = f"{path}?{_query_string(params)}" if params else path
         content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
-        status, answer = self._send(
-            method, target, content, _NDJSON if ndjson else _JSON, timeout_s
-        )
+        # The writer sends a bulk request again by itself, after checking the index.
+        for spare_nodes in reversed(range(1 if ndjson else self.nodes)):
+            try:
+                status, answer = self._send(
+                    method, target, content, _NDJSON if ndjson else _JSON, timeout_s
+                )
+            except UnreachableError as error:
+                if not spare_nodes or error.kind == "timeout":
+                    raise
+            else:
+                if status not in _NODE_IN_TROUBLE:
+                    break
         if status >= 300:
             raise refusal(self.address, f"{method} {path}", status, answer)
         if answer[:1] not in b"{[":
@@ -69,6 +86,8 @@ class Client(ABC):
             return msgspec.json.decode(self.request(method, path, body, **options))
         except msgspec.DecodeError as error:
             raise not_a_cluster(self.address, 200) from error
+        except RecursionError as error:
+            raise EsKwError(f"The answer to {method} {path} is nested too deeply.") from error
 
     @cached_property
     def is_opensearch(self) -> bool:
@@ -121,6 +140,10 @@ class ElasticClient(Client):
     ) -> Client:
         return cls(NodePool(configs, node_class=Urllib3HttpNode), headers, timeout_s)
 
+    @property
+    def nodes(self) -> int:
+        return len(self._pool)
+
     def __reduce__(self) -> tuple[Any, ...]:
         configs = [node.config for node in self._pool.all()]
         return self.open, (configs, self._headers, self._timeout_s)
@@ -145,12 +168,20 @@ class ElasticClient(Client):
         return meta.status, answer
 
 
-class OpenSearchClient(Client):
-    """Over opensearch-py's connections, which add the credentials or the AWS signature."""
+class PooledClient(Client):
+    """Over the connections of opensearch-py, or of elasticsearch-py 7 that it was forked from.
 
-    def __init__(self, client: "OpenSearch") -> None:
+    They add the credentials or the AWS signature. `no_answer` is the package's ConnectionError.
+    """
+
+    def __init__(self, client: Any, no_answer: type[Exception]) -> None:
         self._transport = client.transport
+        self._no_answer = no_answer
         self.address = self._transport.get_connection().host
+
+    @property
+    def nodes(self) -> int:
+        return len(self._transport.connection_pool.connection_opts)
 
     def _send(
         self,
@@ -160,8 +191,6 @@ class OpenSearchClient(Client):
         headers: Mapping[str, str],
         timeout_s: float | None,
     ) -> tuple[int, bytes]:
-        from opensearchpy import ConnectionError as NoAnswerError
-
         pool = self._transport.connection_pool
         connection = self._transport.get_connection()
         try:
@@ -173,7 +202,7 @@ class OpenSearchClient(Client):
                 timeout=timeout_s,
                 ignore=range(300, 600),
             )
-        except NoAnswerError as error:
+        except self._no_answer as error:
             pool.mark_dead(connection)
             raise unreachable(connection.host, error) from error
         pool.mark_live(connection)
@@ -203,14 +232,15 @@ def _wrap(client: Any) -> Client:
     # Both packages are slow to import, and a caller who has a client has imported its package.
     opensearchpy = sys.modules.get("opensearchpy")
     if opensearchpy and isinstance(client, opensearchpy.OpenSearch):
-        return OpenSearchClient(client)
-    from elasticsearch import Elasticsearch
-
-    if not isinstance(client, Elasticsearch):
+        return PooledClient(client, opensearchpy.ConnectionError)
+    elasticsearch = sys.modules.get("elasticsearch")
+    if not elasticsearch or not isinstance(client, elasticsearch.Elasticsearch):
         raise UsageError(
             "The client must be es_kw.connect(url), an Elasticsearch or an OpenSearch, "
             f"not {type(client).__name__}."
         )
+    if hasattr(client.transport, "connection_pool"):  # Version 7.
+        return PooledClient(client, elasticsearch.ConnectionError)
     # The client keeps its credentials and timeout to itself and passes them with each request.
     timeout = client._request_timeout
     timeout_s = timeout if isinstance(timeout, int | float) else DEFAULT_TIMEOUT_S

@@ -39,3 +39,12 @@ def local_server(server):
     else:
         with LocalOpenSearch() as started:
             yield started
+
+
+@pytest.fixture
+def counting_pipeline(shelf):
+    """Adds 1 to a document's `runs` each time."""
+    path = f"/_ingest/pipeline/{shelf.name}"
+    script = {"script": {"source": "ctx.runs = ctx.runs == null ? 1 : ctx.runs + 1"}}
+    shelf.client.json("PUT", path, {"processors": [script]})
+    return shelf.name

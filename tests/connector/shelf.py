@@ -170,7 +170,22 @@ def until(condition, timeout_s=120):
 
 
 def is_bulk(request):
-    return request.path == "/_bulk"
+    return request.path.endswith("/_bulk")
+
+
+def is_write(request):
+    """A bulk request that is no mere probe."""
+    return is_bulk(request) and not request.body.endswith(b'{"doc":{}}\n')
+
+
+def forbidding(*words):
+    """A proxy hook for a user who lacks the privilege for paths with any of these words."""
+
+    def hook(request):
+        is_withheld = any(word in request.path for word in words)
+        return error(403, "security_exception") if is_withheld else None
+
+    return hook
 
 
 def is_page(request):
@@ -211,7 +226,7 @@ def error(status, kind, reason="as the test says"):
 
 
 def with_items_refused(request, refuse, status, kind):
-    """Forward a bulk request of updates without the ids to `refuse`, and answer for those."""
+    """Forward a bulk request without the ids to `refuse`, and answer for those."""
     lines = request.body.splitlines(keepends=True)
     refused = [refuse(parameters["_id"]) for _, parameters in actions_in(request)]
     request.body = b"".join(line for at, line in enumerate(lines) if not refused[at // 2])

@@ -53,7 +53,7 @@ class Application:
             self.shelf.call("DELETE", "_doc", id_)
             del self.truth[id_]
         elif action == "again":
-            kept = self.random.sample(["keywords", "keywords_meta"], self.random.randrange(3))
+            kept = self.random.sample(["keywords", "keywords_packed"], self.random.randrange(3))
             old = self.shelf.source(id_)
             self.truth[id_] = self.random.choice([fresh, self.truth[id_]])
             self.shelf.put(id_, self.truth[id_] | {name: old.get(name) for name in kept})
@@ -88,8 +88,8 @@ class BadNetwork:
     def __call__(self, request):
         self.bulks += is_bulk(request)
         faults = ["429", "dropped", "answer lost"]
-        if is_bulk(request) and len(actions := actions_in(request)) > 1:
-            faults += ["413", "items 429"] * 2 if actions[0][0] == "update" else ["413"]
+        if is_bulk(request) and len(actions_in(request)) > 1:
+            faults += ["413", "items 429"] * 2
         fault = self.random.choice(faults + [None] * 18)
         self.faults.add(fault)
         if fault == "items 429":
@@ -106,7 +106,7 @@ def test_no_document_ends_stale_lost_revived_or_altered(local_server, index_name
     shelf.create(DOCUMENTS, fields={"code": {"type": "keyword"}}, settings={"number_of_shards": 3})
     application, network = Application(shelf), BadNetwork()
     with Proxy(shelf.url, network) as proxy:
-        command = ["reindex", shelf.name, "--url", proxy.url, "--versioning", "internal"]
+        command = ["reindex", shelf.name, "--url", proxy.url]
         with application.running():
             for bulks in (4, 12):
                 with subprocess.Popen([sys.executable, "-m", "es_kw", *command]) as process:
@@ -146,4 +146,4 @@ def test_a_killed_run_resumes_from_its_cursor(new_shelf, proxy):
     assert 0 < new_shelf.reindex(proxy).written <= DOCUMENTS - 100
     starts = [one.json()["query"]["bool"]["filter"][0] for one in filter(is_page, proxy.requests)]
     assert min(start["range"]["_seq_no"]["gt"] for start in starts) >= 99
-    assert {hit["_version"] for hit in new_shelf.hits()} == {2}
+    assert {hit["_version"] for hit in new_shelf.hits()} == {1}

@@ -2,6 +2,7 @@
 
 import pytest
 
+import es_kw
 from es_kw.errors import EsKwError
 from es_kw.index import reader, state
 from es_kw.index.cluster import Cluster
@@ -12,17 +13,15 @@ from tests.connector.shelf import (
     article,
     before_first,
     error,
+    forbidding,
     is_bulk,
     is_page,
+    is_write,
     once,
     text_on,
     with_items_refused,
 )
-from tests.proxy import DROP, Reply
-
-
-def forbidding(word):
-    return lambda request: error(403, "security_exception") if word in request.path else None
+from tests.proxy import DROP, Proxy, Reply
 
 
 @pytest.mark.parametrize("size", [1, 2, 7])
@@ -30,7 +29,7 @@ def test_pages_over_shards_that_share_sequence_numbers_skip_nothing(shelf, size)
     shelf.create(40, settings={"number_of_shards": 3}).call("POST", "_refresh")
     cluster = Cluster(shelf.client)
     [index] = describe(cluster, shelf.name)
-    ids = [hit.id for hits in pages(cluster, Span(index), {}, max_size=size) for hit in hits]
+    ids = [hit.id for hits in pages(cluster, Span(index), {}, size=size) for hit in hits]
     assert sorted(ids, key=int) == [str(number) for number in range(40)]
 
 
@@ -122,11 +121,95 @@ def test_a_source_that_is_not_quite_json_is_enriched_and_keeps_its_values(shelf,
     assert shelf.count({"term": {"keywords": "heat pump"}}) == 2
 
 
-def test_pages_of_large_documents_are_bounded_by_bytes(new_shelf, proxy, monkeypatch):
-    monkeypatch.setattr(reader, "PAGE_BYTES", 25_000)
-    new_shelf.create().load({str(n): article(n, title="x " * 5000) for n in range(20)})
-    assert new_shelf.reindex(proxy).written == 20
-    assert {one.json()["size"] for one in proxy.requests if is_page(one)} == {reader.FIRST_PAGE, 2}
+@pytest.mark.parametrize("field", ["text", "blob"])
+@pytest.mark.parametrize("scripts", ["allowed", "forbidden"])
+def test_large_documents_after_small_ones_never_fill_a_page(
+    new_shelf, proxy, monkeypatch, field, scripts
+):
+    def measure_answers(request):
+        if scripts == "forbidden" and b"script_fields" in request.body:
+            return error(400, "illegal_argument_exception", "cannot execute [inline] scripts")
+        answer = request.forward()
+        sizes.append(len(answer.body) if is_page(request) else 0)
+        return answer
+
+    monkeypatch.setattr(reader, "PAGE_BYTES", 45_000)
+    new_shelf.create(150, fields={"blob": {"type": "binary"}})
+    large = "QUJD" * 2500 if field == "blob" else "pump " * 2000
+    new_shelf.load({f"large-{n}": article(n) | {field: large} for n in range(30)})
+    proxy.hook, sizes = measure_answers, []
+    assert new_shelf.reindex(proxy).written == 180
+    assert max(sizes) < 60_000
+
+
+@pytest.fixture
+def rewriting_pipeline(shelf):
+    """Hides every other document from searches, and renames a field in the hits."""
+    only_even = {"filter_query": {"query": {"term": {"even": True}}}}
+    rename = {"rename_field": {"field": "author", "target_field": "by", "ignore_missing": True}}
+    body = {"request_processors": [only_even], "response_processors": [rename]}
+    shelf.client.json("PUT", f"/_search/pipeline/{shelf.name}", body)
+    return {"index.search.default_pipeline": shelf.name}
+
+
+@pytest.mark.opensearch
+@pytest.mark.parametrize("set_during_the_run", [False, True])
+def test_a_default_search_pipeline_hides_and_rewrites_nothing(
+    shelf, proxy, rewriting_pipeline, set_during_the_run
+):
+    documents = {str(n): article(n, author="desk", even=n % 2 == 0) for n in range(6)}
+    shelf.create(fields={"author": {"type": "keyword"}}).load(documents)
+    if set_during_the_run:
+        proxy.hook = before_first(is_page, lambda: shelf.configure(rewriting_pipeline))
+    else:
+        shelf.configure(rewriting_pipeline)
+    assert shelf.reindex(proxy).written == 6
+    assert es_kw.status(shelf.client, shelf.name).enriched == 6
+    assert es_kw.remove(shelf.client, shelf.name).written == 6
+    assert {id_: shelf.source(id_) for id_ in documents} == documents
+
+
+@pytest.mark.parametrize("depth", [150, 990])
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a":', "}")])
+def test_a_very_deep_document_fails_alone(new_shelf, depth, opening, closing):
+    deep = f'{{"text": "{TEXT}", "blob": {{"a": {opening * depth}1{closing * depth}}}}}'
+    new_shelf.create(2, fields={"blob": {"type": "object", "enabled": False}}).put("deep", deep)
+    new_shelf.put("after", article())
+    new_shelf.call("POST", "_refresh")
+    assert len(new_shelf.reindex(dry_run=True).samples) >= 3
+    report = new_shelf.reindex()
+    assert (report.written, [failure.id for failure in report.failures]) == (3, ["deep"])
+    assert "levels deep" in report.failures[0].reason
+    found = es_kw.status(new_shelf.client, new_shelf.name)
+    assert (found.enriched, found.failed) == (3, 1)
+
+
+def test_a_text_query_reaches_into_a_nested_field(shelf):
+    shelf.create(fields=PARTS).put("pump", {"parts": [{"body": TEXT}]})
+    shelf.put("other", {"parts": [{"body": text_on("coal mine")}]})
+    assert shelf.reindex(fields=["parts.body"], query="pump").written == 1
+    assert shelf.has_key("pump", "heat pump")
+
+
+@pytest.mark.parametrize(
+    ("status", "kind"),
+    [(500, "node_disconnected_exception"), (404, "search_phase_execution_exception")],
+)
+def test_a_search_that_loses_its_node_or_its_shard_is_waited_out(new_shelf, proxy, status, kind):
+    proxy.hook = once(is_page, lambda _: error(status, kind))
+    assert new_shelf.create(3).reindex(proxy).written == 3
+
+
+def test_a_serverless_cluster_gets_a_state_index_without_shard_settings(new_shelf, monkeypatch):
+    def serverless(request):
+        is_creation = request.path == f"/{new_shelf.name}-state"
+        refused = is_creation and b"number_of_shards" in request.body
+        return error(400, "illegal_argument_exception") if refused else None
+
+    monkeypatch.setattr(state, "STATE_INDEX", f"{new_shelf.name}-state")
+    with Proxy(new_shelf.url, serverless) as proxy:
+        assert new_shelf.create(2).reindex(proxy).written == 2
+        assert new_shelf.reindex(proxy).read == 0
 
 
 def test_a_write_between_checkpoint_and_refresh_is_not_missed(shelf, proxy):
@@ -142,6 +225,7 @@ def test_a_write_between_checkpoint_and_refresh_is_not_missed(shelf, proxy):
     shelf.assert_current(3)
 
 
+@pytest.mark.opensearch
 def test_segment_replication_is_read_from_the_primary(shelf, proxy):
     shelf.create(3, settings={"replication.type": "SEGMENT", "number_of_replicas": 1})
     assert shelf.reindex(proxy).written == 3
@@ -150,13 +234,13 @@ def test_segment_replication_is_read_from_the_primary(shelf, proxy):
 
 
 def test_skipping_our_own_writes_never_skips_one_among_them(shelf, proxy):
-    shelf.create(20)
+    shelf.create(120)
     second_bulk = iter([False, True])
     proxy.hook = before_first(
-        lambda request: is_bulk(request) and next(second_bulk, False),
+        lambda request: is_write(request) and next(second_bulk, False),
         lambda: shelf.put("between", article()),
     )
-    assert shelf.reindex(proxy).written == 21
+    assert shelf.reindex(proxy).written == 121
     assert shelf.reindex().read == 0
 
 
@@ -226,9 +310,10 @@ def test_a_partial_update_of_the_text_is_seen_and_of_anything_else_is_not_rewrit
     shelf.assert_current(2)
 
 
-def test_losing_the_state_costs_only_a_rescan(shelf):
+def test_losing_the_state_costs_only_a_rescan(shelf, monkeypatch):
+    monkeypatch.setattr(state, "STATE_INDEX", f"{shelf.name}-state")
     shelf.create(4).reindex()
-    shelf.client.json("DELETE", f"/{STATE_INDEX}")
+    shelf.sibling("state").call("DELETE")
     with shelf.untouched():
         assert shelf.reindex().unchanged == 4
     assert shelf.reindex().read == 0

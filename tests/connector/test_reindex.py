@@ -39,7 +39,7 @@ def test_every_document_of_three_shards_is_enriched_and_nothing_else_changes(she
     assert {id_: without_ours(source) for id_, source in shelf.sources().items()} == before
     shelf.assert_current(400)
     assert shelf.has_key("0", "heat pump")
-    assert unpack(shelf.source("0")["keywords_meta"]).keys == shelf.source("0")["keywords"]
+    assert unpack(shelf.source("0")["keywords_packed"]).keys == shelf.source("0")["keywords"]
 
 
 def test_the_keywords_are_searchable_when_the_run_ends(shelf):
@@ -93,7 +93,7 @@ def test_an_empty_title_field_leaves_the_title_out(new_shelf):
     [
         (["--field", "body"], "no field 'body'"),
         (["--title-field", "headline"], "no field 'headline'"),
-        (["--target", "meta.keywords"], "top-level field"),
+        (["--target", "my keywords"], "must be a field name"),
         (["--field", "text", "--target", "text"], "cannot be an analysed field"),
         (["--query", '{"term": '], "not valid JSON"),
         (["--query", '{"no_such_query": {}}'], "rejects the query"),

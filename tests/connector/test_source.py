@@ -4,11 +4,21 @@ import json
 import random
 
 import msgspec
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from es_kw.index.fields import field_values
-from es_kw.index.source import as_strict_json, parse, respell, splice, text_of
+from es_kw.fields import field_values, values_at
+from es_kw.index.source import (
+    appended,
+    as_strict_json,
+    has_room_for,
+    merged,
+    one_line,
+    parse,
+    respell,
+    source_text,
+    splice,
+)
 
 TEXT = st.text(st.characters() | st.sampled_from('"\\/*{},:\n\ud800\udc00'), max_size=8)
 VALUES = st.recursive(
@@ -20,12 +30,31 @@ SOURCES = st.dictionaries(TEXT | st.just("keywords"), VALUES, max_size=4)
 
 
 @given(SOURCES, st.sampled_from([None, 2]))
-def test_a_splice_sets_our_fields_and_keeps_every_other_value_on_one_line(source, indent):
+def test_a_splice_sets_our_fields_and_keeps_every_other_byte(source, indent):
     sent = json.dumps(source, indent=indent)
     spliced = splice(sent.encode(), {"keywords": ["a"]})
     assert json.loads(spliced) == json.loads(sent) | {"keywords": ["a"]}
-    assert b"\n" not in spliced
+    assert json.loads(one_line(spliced)) == json.loads(spliced)
+    assert "keywords" in source or spliced.startswith(sent[:-1].encode())
     assert list(parse(spliced)).count("keywords") == 1
+
+
+@given(SOURCES, st.none() | SOURCES, st.sampled_from(["keywords", "m.keywords", "m.a.b"]))
+def test_splicing_and_merging_agree_and_dropping_undoes_them(source, inside, field):
+    source = json.loads(json.dumps(source | {"m": inside}))
+    assume(has_room_for(source, field))
+    spliced = splice(json.dumps(source).encode(), {field: ["a"]})
+    assert json.loads(spliced) == merged(source, {field: ["a"]})
+    assert field_values(json.loads(spliced), field) == ["a"]
+    left = json.loads(splice(spliced, {}, [field]))
+    assert left == merged(json.loads(spliced), {}, [field])
+    assert not values_at(left, field)
+
+
+@given(SOURCES.filter(lambda source: source and "keywords" not in source))
+def test_appending_is_a_splice(source):
+    raw = msgspec.Raw(json.dumps(source, indent=1).encode())
+    assert json.loads(appended(raw, {"keywords": []})) == json.loads(splice(raw, {"keywords": []}))
 
 
 @given(SOURCES)
@@ -33,7 +62,7 @@ def test_making_an_answer_strict_changes_no_source(source):
     sent = json.dumps(source)
     answer = as_strict_json(b'[/* " */ %b // "\n]' % sent.encode())
     [raw] = msgspec.json.decode(answer, type=list[msgspec.Raw])
-    assert text_of(raw) == sent
+    assert source_text(raw) == sent
 
 
 @given(st.lists(st.booleans(), min_size=1, max_size=4), st.integers(0, 2))

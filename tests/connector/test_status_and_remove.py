@@ -1,12 +1,13 @@
 import json
 
+import pytest
+
 import es_kw
 from es_kw.cli import runs
 from es_kw.index.state import STATE_INDEX, key_of
 from es_kw.settings import recorded_settings
 from tests.connector.shelf import article, before_first, error, is_bulk, text_on, with_items_refused
 
-NULLS = {"keywords": None, "keywords_meta": None}
 STATES = ("documents", "enriched", "empty", "pending", "failed")
 
 
@@ -50,10 +51,10 @@ def test_remove_asks_first(new_shelf, run_cli, monkeypatch):
         assert run_cli(*command, input="n\n").exit_code == 1
     agreed = run_cli(*command, input="y\n")
     assert agreed.exit_code == 0
-    assert "stay in the mapping, and as nulls" in agreed.stderr
+    assert "stay in the mapping" in agreed.stderr
 
 
-def test_remove_nulls_both_fields_and_clears_the_settings_and_the_cursors(shelf):
+def test_remove_takes_the_fields_out_and_clears_the_settings_and_the_cursors(shelf):
     def cursors():
         uuid = shelf.call("GET", "_settings")[shelf.name]["settings"]["index"]["uuid"]
         shelf.client.json("POST", f"/{STATE_INDEX}/_refresh")
@@ -64,7 +65,7 @@ def test_remove_nulls_both_fields_and_clears_the_settings_and_the_cursors(shelf)
     shelf.put("never enriched", article())
     assert cursors() == 1
     assert es_kw.remove(shelf.client, shelf.name).written == 2
-    left = {"0": article(0) | NULLS, "1": article(1) | NULLS, "never enriched": article()}
+    left = {"0": article(0), "1": article(1), "never enriched": article()}
     assert (shelf.sources(), recorded_settings(shelf.mapping()), cursors()) == (left, {}, 0)
     assert shelf.reindex().written == 3
 
@@ -81,7 +82,7 @@ def test_remove_keeps_concurrent_edits_deletes_and_external_versions(shelf, prox
     proxy.hook = before_first(is_bulk, meddle)
     assert es_kw.remove(es_kw.connect(proxy.url), shelf.name).ok
     [hit] = shelf.hits()
-    assert (hit["_source"], hit["_version"]) == (article(edited=True) | NULLS, 501)
+    assert (hit["_source"], hit["_version"]) == (article(edited=True), 501)
 
 
 def test_an_interrupted_remove_can_be_finished_and_spares_the_users_values(new_shelf, proxy):
@@ -94,7 +95,7 @@ def test_an_interrupted_remove_can_be_finished_and_spares_the_users_values(new_s
 
 
 def test_remove_leaves_an_index_that_was_never_enriched_alone(new_shelf):
-    new_shelf.create().put("own", article(keywords=["my own"], keywords_meta="mine too"))
+    new_shelf.create().put("own", article(keywords=["my own"], keywords_packed="mine too"))
     with new_shelf.untouched():
         report = es_kw.remove(new_shelf.client, new_shelf.name)
     assert (report.ok, report.written) == (True, 0)
@@ -106,3 +107,17 @@ def test_remove_through_a_filtered_alias_spares_the_other_tenants(new_shelf):
     assert es_kw.remove(alias.client, alias.name).written == 1
     assert new_shelf.has_key("1", "solar panel")
     assert "keywords" in recorded_settings(new_shelf.mapping())
+
+
+@pytest.mark.parametrize("way", ["same version", "internal", "final pipeline"])
+def test_after_remove_the_documents_fit_the_applications_strict_mapping(shelf, way):
+    shelf.create(3)
+    if way == "final pipeline":
+        shelf.client.json("PUT", f"/_ingest/pipeline/{shelf.name}", {"processors": []})
+        shelf.configure({"final_pipeline": shelf.name})
+    shelf.reindex(versioning="internal" if way == "internal" else None)
+    assert es_kw.remove(shelf.client, shelf.name).written == 3
+    copy = shelf.sibling("copy").create(dynamic="strict")
+    body = {"source": {"index": shelf.name}, "dest": {"index": copy.name}}
+    assert shelf.client.json("POST", "/_reindex", body)["created"] == 3
+    assert copy.sources() == {str(number): article(number) for number in range(3)}

@@ -4,6 +4,8 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 import es_kw
 from es_kw.connector import watch
 from tests.connector.shelf import article, error, is_bulk, text_on, until, with_items_refused
@@ -67,7 +69,7 @@ def test_remove_stops_it(shelf):
         assert es_kw.remove(shelf.client, shelf.name).ok
         until(lambda: not watcher.is_alive())
     assert "removed" in watcher.lines[-1]
-    assert [source["keywords"] for source in shelf.sources().values()] == [None] * 3
+    assert shelf.sources() == {str(number): article(number) for number in range(3)}
 
 
 def test_without_shard_statistics_it_scans_and_hashes(shelf, proxy):
@@ -88,7 +90,7 @@ def test_it_outlasts_an_outage_and_a_block_and_says_each_once(new_shelf, proxy, 
         proxy.hook = None
         until(lambda: any("cluster_block_exception" in line for line in watcher.lines))
         time.sleep(0.3)
-        assert sum(map(is_bulk, proxy.requests)) == 1
+        assert sum(map(is_bulk, proxy.requests)) <= 2  # Both are probes.
         new_shelf.configure({"blocks.write": None})
         until(lambda: new_shelf.has_key("new", "heat pump"))
     assert sum("cluster_block_exception" in line for line in watcher.lines) == 1
@@ -121,3 +123,25 @@ def test_the_command_stops_cleanly_on_sigterm_even_while_it_backs_off(new_shelf,
             process.kill()
     assert (process.returncode, json.loads(output)["written"]) == (0, 2)
     assert "Traceback" not in errors
+
+
+def test_among_many_wide_indices_it_reads_only_the_mapping_of_one_that_changes(new_shelf, proxy):
+    def looks():
+        return sum("_stats" in one.path for one in proxy.requests)
+
+    wide = {f"field_{number}": {"type": "keyword"} for number in range(990)}
+    everything = new_shelf.sibling("*")
+    *_, last = [new_shelf.sibling(number).create(1, fields=wide) for number in range(4)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(watch, "MAPPED_FIELDS_PER_REST_S", 10)
+        with everything.watching(proxy):
+            until(lambda: last.has_key("0", "heat pump"))
+            proxy.requests.clear()
+            until(lambda: looks() >= 6)  # By now it has seen that our own writes need nothing.
+            proxy.requests.clear()
+            until(lambda: looks() >= 3)
+            assert all("_stats" in one.path for one in proxy.requests)
+            last.put("new", article(1))
+            until(lambda: last.has_key("new", "solar panel"))
+    described = {one.path for one in proxy.requests if one.path.count("/") == 1}
+    assert described == {f"/{last.name}", "/_tasks"}

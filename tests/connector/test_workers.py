@@ -92,7 +92,7 @@ def test_a_dask_cluster_finishes_one_shard_although_a_worker_is_killed(new_shelf
         assert run_cli("reindex", new_shelf.name, *options).exit_code == 0
     assert killed
     new_shelf.assert_current(400)
-    assert {hit["_version"] for hit in new_shelf.hits()} == {2}
+    assert {hit["_version"] for hit in new_shelf.hits()} == {1}
 
 
 def test_a_scheduler_that_does_not_answer_is_an_error_before_any_write(new_shelf, monkeypatch):

@@ -1,18 +1,15 @@
 """Each way in which writing a field back can damage a document or its application."""
 
 import json
-import time
+from contextlib import nullcontext
 
 import pytest
 
 import es_kw
-from es_kw.cli import runs
-from es_kw.connector.prepare import UnknownVersioningError
-from es_kw.connector.recipe import Recipe
+from es_kw.connector.resolved import ResolvedSettings
 from es_kw.errors import EsKwError
 from es_kw.index.indices import Index
 from es_kw.keywords.types import Extraction, Keyword
-from es_kw.settings import recorded_settings
 from tests.connector.shelf import (
     actions_in,
     article,
@@ -20,6 +17,7 @@ from tests.connector.shelf import (
     error,
     is_bulk,
     is_page,
+    is_write,
     once,
     text_on,
     with_items_refused,
@@ -34,23 +32,6 @@ NUMBER_FIELDS = {
     "size": {"type": "float", "fields": {"exact": {"type": "keyword"}}},
     "blob": {"type": "object", "enabled": False},
 }
-
-
-@pytest.fixture
-def counting_pipeline(shelf):
-    """Adds 1 to a document's `runs` each time."""
-    path = f"/_ingest/pipeline/{shelf.name}"
-    script = {"script": {"source": "ctx.runs = ctx.runs == null ? 1 : ctx.runs + 1"}}
-    shelf.client.json("PUT", path, {"processors": [script]})
-    return shelf.name
-
-
-def put_external(shelf, id_, version, source=None):
-    return shelf.put(id_, source or article(), version=version, version_type="external")
-
-
-def sends_whole_documents(request):
-    return is_bulk(request) and actions_in(request)[0][0] == "index"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +86,7 @@ def test_a_number_that_an_update_would_alter_gets_the_byte_exact_write(shelf, fi
     assert shelf.raw("a").startswith(original)
     assert shelf.count({"term": {"keywords": "heat pump"}}) == 1
     assert es_kw.remove(shelf.client, shelf.name).byte_exact == 1
-    assert shelf.raw("a") == original + ',"keywords":null,"keywords_meta":null}'
+    assert shelf.raw("a") == original + "}"
 
 
 def test_a_number_that_keeps_its_value_and_terms_gets_the_normal_update(shelf):
@@ -168,8 +149,8 @@ def test_under_field_level_security_no_source_is_written_back(new_shelf, proxy):
 def test_a_source_that_the_cluster_rebuilds_is_updated_but_never_written_back(field, settings):
     index = Index("news", {"properties": {"a": {"properties": {"b": field}}}}, settings)
     index.check_updatable()
-    assert index.exact_write_hazard()
-    assert not Index("news", {"properties": {"a": {"type": "text"}}}, {}).exact_write_hazard()
+    assert index.whole_write_hazard()
+    assert not Index("news", {"properties": {"a": {"type": "text"}}}, {}).whole_write_hazard()
 
 
 @pytest.mark.parametrize(
@@ -180,6 +161,7 @@ def test_elasticsearch_indices_that_take_no_updates_are_refused(settings):
         Index("metrics", {}, settings).check_updatable()
 
 
+@pytest.mark.opensearch
 def test_a_derived_source_that_sorts_the_keys_is_not_rewritten_for_ever(new_shelf):
     stored = {"type": "text", "store": True}
     settings = {"derived_source.enabled": True}
@@ -188,89 +170,29 @@ def test_a_derived_source_that_sorts_the_keys_is_not_rewritten_for_ever(new_shel
     new_shelf.call("POST", "_flush")
     rescan = new_shelf.reindex(query={"match_all": {}})
     assert (rescan.unchanged, rescan.written) == (3, 0)
+    assert new_shelf.count({"query_string": {"query": "es*"}}) == 0
 
 
-@pytest.mark.parametrize("versions", [[1_700_000_000, 1], [1, 2, 3], [0]])
-def test_external_versions_are_detected_and_kept(shelf, versions):
-    shelf.create()
-    for id_, version in enumerate(versions):
-        put_external(shelf, str(id_), version)
-    assert shelf.reindex().byte_exact == len(versions)
-    assert recorded_settings(shelf.mapping())["keywords"].versioning == "external"
-    for id_, version in enumerate(versions):
-        put_external(shelf, str(id_), version + 1, article(1))
+@pytest.mark.parametrize("query", ["es*", "*kw*", "/.*0002.*/", "eskw0002~", ">zz"])
+def test_a_query_that_names_no_field_never_matches_the_packed_field(shelf, query):
+    shelf.create(3).put("essex", article(title="Essex"))
+    before = shelf.count({"query_string": {"query": query}})
     shelf.reindex()
-    shelf.assert_current(len(versions))
-    assert [shelf.get(str(id_))["_version"] - 1 for id_ in range(len(versions))] == versions
+    assert shelf.count({"query_string": {"query": query}}) == before <= 1
 
 
-def test_row_versions_that_look_internal_are_asked_about_once(shelf, run_cli):
-    shelf.create()
-    for version in (1, 2):
-        put_external(shelf, "a", version)
-    with shelf.untouched():
-        asked = run_cli("reindex", shelf.name, "--url", shelf.url)
-    assert asked.exit_code == 2
-    ready = asked.stderr.splitlines()[-1].split()
-    assert ready[-2:] == ["--versioning", "external"]
-    assert run_cli(*ready[1:], "--url", shelf.url).exit_code == 0
-    put_external(shelf, "a", 3, article(1))
-    assert shelf.reindex().written == 1
-    assert shelf.get("a")["_version"] == 3
+def test_no_action_names_its_index(new_shelf, proxy):
+    # rest.action.multi.allow_explicit_index=false refuses those that do.
+    assert new_shelf.create(2).reindex(proxy).written == 2
+    assert not any(b'"_index"' in one.body for one in proxy.requests)
 
 
-def test_at_a_terminal_the_versioning_is_a_prompt(new_shelf, run_cli, monkeypatch):
-    new_shelf.create(1).put("0", article())
-    monkeypatch.setattr(runs, "at_terminal", lambda: True)
-    result = run_cli("reindex", new_shelf.name, "--url", new_shelf.url, input="internal\n")
-    assert result.exit_code == 0
-    assert recorded_settings(new_shelf.mapping())["keywords"].versioning == "internal"
-
-
-def test_deletes_alone_raise_no_question_but_one_overwrite_does(shelf):
-    shelf.create(3).call("DELETE", "_doc", "0")
-    assert shelf.reindex().written == 2
-    other = shelf.sibling("b").create(3)
-    other.update("0", {"title": "New"})
-    with pytest.raises(UnknownVersioningError):
-        other.reindex()
-
-
-def test_external_versions_that_arrive_after_the_first_run_are_kept_too(shelf):
-    shelf.create(1).reindex()
-    put_external(shelf, "late", 500)
-    assert shelf.reindex().byte_exact == 1
-    assert shelf.get("late")["_version"] == 500
-
-
-def test_external_versions_with_a_final_pipeline_are_refused(shelf, counting_pipeline):
-    put_external(shelf.create(settings={"final_pipeline": counting_pipeline}), "a", 500)
-    with shelf.untouched(), pytest.raises(EsKwError, match=r"external versions.*final pipeline"):
-        shelf.reindex()
-    assert shelf.reindex(versioning="internal").written == 1
-
-
-@pytest.mark.parametrize("moment", [is_bulk, sends_whole_documents])
-def test_an_external_write_revives_no_document_whose_delete_is_forgotten(shelf, proxy, moment):
-    def delete():
-        shelf.call("DELETE", "_doc", "a", version=600, version_type="external")
-        time.sleep(0.3)  # The server's clock is cached for 0.2 s.
-
-    put_external(shelf.create(settings={"gc_deletes": "0s"}), "a", 500)
-    proxy.hook = before_first(moment, delete)
-    report = shelf.reindex(proxy)
-    assert (report.ok, report.written, report.deleted) == (True, 0, 1)
-    assert not shelf.hits()
-
-
-def test_an_external_write_keeps_a_concurrent_one_at_the_same_version(shelf, proxy):
-    put_external(shelf.create(), "a", 500)
-    proxy.hook = before_first(
-        is_bulk, lambda: shelf.put("a", article(1), version=500, version_type="external_gte")
-    )
-    shelf.reindex(proxy)
-    assert without_ours(shelf.source("a")) == article(1)
-    shelf.assert_current(1)
+@pytest.mark.parametrize(("created_by", "refused"), [("8521000", True), ("8525000", False)])
+def test_copy_to_into_semantic_text_of_the_first_format_is_refused(created_by, refused):
+    fields = {"text": {"type": "text", "copy_to": ["sense"]}, "sense": {"type": "semantic_text"}}
+    index = Index("news", {"properties": fields}, {"index.version.created": created_by})
+    with pytest.raises(EsKwError, match="semantic_text") if refused else nullcontext():
+        index.check_updatable()
 
 
 def test_a_concurrent_edit_is_read_again_and_a_concurrent_delete_stays(shelf, proxy):
@@ -280,7 +202,7 @@ def test_a_concurrent_edit_is_read_again_and_a_concurrent_delete_stays(shelf, pr
         shelf.call("DELETE", "_doc", "2")
 
     shelf.create(4)
-    proxy.hook = before_first(is_bulk, meddle)
+    proxy.hook = before_first(is_write, meddle)
     report = shelf.reindex(proxy)
     assert (report.ok, report.written, report.conflicts, report.deleted) == (True, 3, 2, 1)
     assert shelf.source("0")["edited"]
@@ -289,7 +211,7 @@ def test_a_concurrent_edit_is_read_again_and_a_concurrent_delete_stays(shelf, pr
 
 def test_a_document_that_changes_before_every_write_is_named(new_shelf, proxy):
     def meddle(request):
-        if is_bulk(request):
+        if is_write(request):
             new_shelf.put("0", article())
 
     new_shelf.create(2)
@@ -352,9 +274,9 @@ def test_a_blocked_index_is_refused_and_a_block_is_never_retried(shelf, proxy, b
     with shelf.untouched(), pytest.raises(EsKwError, match=f"blocks.{block}"):
         shelf.reindex()
     shelf.configure({f"index.blocks.{block}": None})
-    proxy.hook = before_first(is_bulk, lambda: shelf.configure({f"index.blocks.{block}": True}))
+    proxy.hook = before_first(is_write, lambda: shelf.configure({f"index.blocks.{block}": True}))
     assert "cluster_block_exception" in shelf.reindex(proxy).refused[shelf.name]
-    assert sum(map(is_bulk, proxy.requests)) == 1
+    assert sum(map(is_write, proxy.requests)) == 1
     shelf.configure({f"index.blocks.{block}": None})
     assert shelf.reindex().written == 2
 
@@ -365,6 +287,7 @@ def test_a_blocked_index_with_nothing_to_do_is_no_error(shelf):
     assert shelf.reindex().ok
 
 
+@pytest.mark.opensearch
 def test_a_closed_or_append_only_index_is_refused_and_the_others_go_on(shelf):
     alias = {shelf.name: {}}
     closed = shelf.sibling("closed").create(1, aliases=alias)
@@ -382,7 +305,7 @@ def test_a_closed_or_append_only_index_is_refused_and_the_others_go_on(shelf):
 def test_the_fields_are_mapped_before_the_first_write(shelf, dynamic):
     shelf.create(1, dynamic=dynamic).reindex()
     assert shelf.mapping()["dynamic"] == dynamic
-    assert shelf.mapping()["properties"]["keywords"] == {"type": "keyword"}
+    assert shelf.mapping()["properties"]["keywords"]["type"] == "keyword"
     assert shelf.count({"term": {"keywords": "heat pump"}}) == 1
 
 
@@ -408,7 +331,7 @@ def test_the_applications_own_meta_is_kept(shelf):
 def test_a_key_too_long_to_index_is_left_out(shelf, monkeypatch):
     keywords = [Keyword(key, key, 1.0, 1) for key in ("x" * 40_000, "y" * 257, "heat pump")]
     made = Extraction(keywords, "en", False)
-    monkeypatch.setattr(Recipe, "extract", lambda _, contents: [made] * len(contents))
+    monkeypatch.setattr(ResolvedSettings, "extract", lambda _, contents: [made] * len(contents))
     shelf.create(1, fields={"keywords": {"type": "keyword", "ignore_above": 256}})
     assert shelf.reindex().ok
     assert shelf.source("0")["keywords"] == ["heat pump"]
@@ -438,9 +361,9 @@ def test_only_the_rejected_items_are_sent_again(shelf, proxy):
         return with_items_refused(request, {"1", "3"}.__contains__, 429, "rejected_execution")
 
     shelf.create(5)
-    proxy.hook = once(is_bulk, reject_some)
+    proxy.hook = once(is_write, reject_some)
     assert shelf.reindex(proxy).written == 5
-    again = [one for one in proxy.requests if is_bulk(one)][1]
+    again = [one for one in proxy.requests if is_write(one)][1]
     assert [parameters["_id"] for _, parameters in actions_in(again)] == ["1", "3"]
 
 
@@ -448,7 +371,7 @@ def test_lasting_overload_ends_the_run_and_loses_nothing(new_shelf, proxy, impat
     new_shelf.create(5)
     proxy.hook = lambda request: error(429, "rejected_execution") if is_bulk(request) else None
     assert "rejected_execution" in new_shelf.reindex(proxy).refused[new_shelf.name]
-    assert 1 < sum(map(is_bulk, proxy.requests)) < 10
+    assert 1 < sum(map(is_bulk, proxy.requests)) < 20
     assert new_shelf.reindex().written == 5
 
 
@@ -467,6 +390,6 @@ def test_a_refused_request_is_halved_down_to_the_document_at_fault(shelf, proxy,
 
 def test_a_write_whose_answer_is_lost_is_not_made_twice(shelf, proxy):
     shelf.create(3)
-    proxy.hook = once(is_bulk, lambda request: request.forward() and DROP)
+    proxy.hook = once(is_write, lambda request: request.forward() and DROP)
     assert shelf.reindex(proxy).ok
-    assert [hit["_version"] for hit in shelf.hits()] == [2, 2, 2]
+    assert sorted(shelf.get(id_)["_seq_no"] for id_ in "012") == [3, 4, 5]

@@ -9,19 +9,18 @@ import msgspec
 from msgspec.structs import replace
 
 from es_kw.errors import UsageError
-from es_kw.index.fields import mapped_fields, source_paths
+from es_kw.fields import mapped_fields, source_paths
 from es_kw.index.indices import Index
 from es_kw.index.query import FieldGroup, text_query
 from es_kw.options import Options
-from es_kw.settings import DEFAULT_TARGET, Settings, recorded_settings
-from es_kw.stored import meta_field
+from es_kw.settings import DEFAULT_TARGET, VERSIONINGS, Settings, recorded_settings
+from es_kw.stored import field_names, marks_field
 
-VERSIONINGS = ("internal", "external")
 _TEXT_TYPES = {"text", "match_only_text", "search_as_you_type", "semantic_text"}
-_TARGET = re.compile(r"[^\W_][\w-]{0,99}")
+_TARGET = re.compile(r"[^\W_][\w-]{0,99}(\.\w[\w-]{0,99}){0,4}")
 
 
-class Wishes(msgspec.Struct, frozen=True, kw_only=True):
+class SettingsOverrides(msgspec.Struct, frozen=True, kw_only=True):
     """None means: as recorded, or else the default."""
 
     fields: Sequence[str] | None = None
@@ -47,11 +46,13 @@ class Wishes(msgspec.Struct, frozen=True, kw_only=True):
         if Options(**self.options).method == "tfidf":
             raise UsageError("tfidf looks past one document, so it cannot be stored. Use blend.")
         if self.versioning not in (None, *VERSIONINGS):
-            raise UsageError(f"versioning is internal or external, not {self.versioning!r}.")
+            raise UsageError(
+                f"versioning is one of {', '.join(VERSIONINGS)}, not {self.versioning!r}."
+            )
         if self.target is not None and not _TARGET.fullmatch(self.target):
             raise UsageError(
-                f"The target must be a top-level field of letters, digits, '_' and '-', such as "
-                f"auto_keywords, not {self.target!r}."
+                "The target must be a field name of letters, digits, '_' and '-', such as "
+                f"auto_keywords or metadata.keywords, not {self.target!r}."
             )
 
     def target_in(self, indices: Sequence[Index]) -> str:
@@ -74,7 +75,7 @@ class Wishes(msgspec.Struct, frozen=True, kw_only=True):
         options = Options(**msgspec.structs.asdict(base.options) | dict(self.options))
         title = base.title_field if self.title_field is None else self.title_field or None
         fields = tuple(dict.fromkeys(self.fields or base.fields))
-        if {base.target, meta_field(base.target)} & {*fields, title}:
+        if {*field_names(base.target)} & {*fields, title}:
             raise UsageError("The target cannot be an analysed field. Choose another --target.")
         return replace(base, fields=fields, title_field=title, options=options)
 
@@ -92,11 +93,10 @@ class Wishes(msgspec.Struct, frozen=True, kw_only=True):
             )
         return Settings(fields=tuple(others), title_field=title or None, target=target)
 
-    def filters(self, settings: Settings) -> tuple[Mapping[str, Any], ...]:
+    def filters(self, groups: Sequence[FieldGroup]) -> tuple[Mapping[str, Any], ...]:
         query = self.query
         if isinstance(query, str) and not query.lstrip().startswith("{"):
-            fields = (*filter(None, [settings.title_field]), *settings.fields)
-            return (text_query(query, [FieldGroup(fields, None)]),)
+            return (text_query(query, groups),)
         try:
             query = msgspec.json.decode(query) if isinstance(query, str) else query
         except msgspec.DecodeError as error:
@@ -107,18 +107,18 @@ class Wishes(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def text_fields(indices: Sequence[Index]) -> list[str]:
-    return sorted(
-        {
-            name
-            for index in indices
-            for name, definition in mapped_fields(index.mappings)
-            for one in (definition, *definition.get("fields", {}).values())
-            if one.get("type") in _TEXT_TYPES
-        }
-    )
+    """The application's own: the marks of a keyword field are left out."""
+    fields = [found for index in indices for found in mapped_fields(index.mappings)]
+    texts = {
+        name
+        for name, definition in fields
+        for one in (definition, *definition.get("fields", {}).values())
+        if one.get("type") in _TEXT_TYPES
+    }
+    return sorted(texts - {marks_field(name) for name, _ in fields})
 
 
-def latest_settings(indices: Sequence[Index], target: str) -> Settings | None:
+def newest_settings(indices: Sequence[Index], target: str) -> Settings | None:
     """What a new index behind the same name inherits."""
     recorded = (recorded_settings(index.mappings).get(target) for index in reversed(indices))
     return next(filter(None, recorded), None)

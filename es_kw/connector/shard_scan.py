@@ -10,13 +10,13 @@ from es_kw.index.state import Cursor
 
 
 class Step(NamedTuple):
-    lane: "Lane"
+    scan: "ShardScan"
     span: Span
     documents: int
     is_retry: bool = False
 
 
-class Lane:
+class ShardScan:
     """A shard from its cursor to its checkpoint; or, with no checkpoint, a whole index."""
 
     def __init__(self, key: str, cursor: Cursor, span: Span, retry: bool) -> None:
@@ -32,8 +32,12 @@ class Lane:
         self._last_write = -1
 
     @property
-    def is_scan(self) -> bool:
+    def is_full(self) -> bool:
         return self.span.until is None
+
+    @property
+    def has_caught_up(self) -> bool:
+        return self.span.until is not None and self.cursor.seq_no >= self.span.until
 
     def steps(self, parts: list[tuple[int, int]], size: int) -> list[Step]:
         """The failed documents, then the parts of a histogram joined to about `size` documents."""
@@ -62,7 +66,7 @@ class Lane:
         # A crash can lose a write that an asynchronous translog has acknowledged: look again later.
         durability = self.span.index.settings.get("index.translog.durability", "request")
         self._held |= bool(outcome.error or (self._written and durability.lower() == "async"))
-        if not self._held and not self.is_scan and step.span.until is not None:
+        if not self._held and not self.is_full and step.span.until is not None:
             self.cursor.seq_no = step.span.until
 
     def finish(self) -> None:
