@@ -44,7 +44,7 @@ def keywords_of(corpus: Corpus, name: str, method: str, top: int = 10) -> Result
 
 def f1_of_labels(corpus: Corpus, name: str, labels: list[list[str]]) -> float:
     pairs = zip(corpus.scored_documents(name), labels, strict=True)
-    return fmean(gold_of(name, document).f1(found) for document, found in pairs)
+    return fmean(gold_of(name, document).scores(found).f1 for document, found in pairs)
 
 
 def f1(corpus: Corpus, name: str, results: Results) -> float:

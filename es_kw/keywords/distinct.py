@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled
-from es_kw.keywords.phrases import Phrases, tokens_of
+from es_kw.keywords.phrases import Phrases, is_compound, tokens_of
 from es_kw.text.hashing import EMPTY, Hash, extend
 from es_kw.text.tokens import ALL_CAPITALS, MORPHEME, NAMELIKE
 
 _PENALTY_INSIDE_CHOSEN = 0.15  # In log odds: enough to break a near tie in favour of variety.
 # If a longer phrase accounts for this share of a phrase's uses, only one of the two is kept.
 _SAME_MENTIONS = 0.8
+_NEAR_TIE = 1.0  # In log odds. Up to this, F1 is the same whichever is taken.
 _LIKELY_PERCENT = 50
 _NEWLINE = ord("\n")
 _IGNORED = tuple(map(ord, "-‐.' ・"))
@@ -49,7 +50,9 @@ def choose_distinct(
             may_hold = (
                 stem_bits[at] & stem_bits[leader] == stem_bits[leader] and logits[at] > -np.inf
             )
-            if may_hold and _completes(table[rows[at]], table[rows[leader]], tokens, words):
+            if may_hold and _completes(
+                table[rows[at]], table[rows[leader]], highest - logits[at], tokens, words
+            ):
                 logits[leader], leader = -np.inf, at
         logits[leader] = -np.inf
         phrase = table[rows[leader]]
@@ -98,11 +101,16 @@ def _holds(outer: Record, inner: Record, tokens: Array, words: Array) -> bool:
 
 
 @compiled
-def _completes(outer: Record, inner: Record, tokens: Array, words: Array) -> bool:
-    """Whether the outer phrase is what the inner one stands for, and so takes its place."""
+def _completes(outer: Record, inner: Record, lead: float, tokens: Array, words: Array) -> bool:
+    """Whether the outer phrase is what the inner one stands for, and so takes its place.
+
+    `lead` is the log odds by which the inner one is ahead.
+    """
     if outer["length"] <= inner["length"] or not _holds(outer, inner, tokens, words):
         return False
-    if outer["count"] >= max(inner["count"], 2):
+    # One shared mention is weak evidence, so then the two must be nearly tied: "harbour seal".
+    is_tied_word = inner["length"] == 1 and lead < _NEAR_TIE and is_compound(outer)
+    if outer["count"] >= inner["count"] and (outer["count"] > 1 or is_tied_word):
         return True
     return _is_full_name(outer, inner, tokens, words)
 
@@ -134,7 +142,7 @@ def _penalty(phrase: Record, chosen: Record, tokens: Array, words: Array) -> flo
     if outer["count"] >= _SAME_MENTIONS * inner["count"]:
         return np.inf
     first, last = tokens[outer["start"]], tokens[outer["start"] + outer["length"] - 1]
-    is_name = first["flags"] & last["flags"] & NAMELIKE and outer["head"] == outer["length"] - 1
+    is_name = first["flags"] & last["flags"] & NAMELIKE and is_compound(outer)
     if is_name and outer["start"] <= inner["start"] < outer["start"] + outer["length"]:
         return np.inf  # "Taylor", first met in "Elizabeth Taylor".
     return _PENALTY_INSIDE_CHOSEN if phrase["length"] < chosen["length"] else 0.0

@@ -75,6 +75,12 @@ def tokens_of(phrase: Record) -> range:
     return range(phrase["start"], phrase["start"] + phrase["length"])
 
 
+@inlined
+def is_compound(phrase: Record) -> bool:
+    """Whether it has several words and ends in its head, unlike "rate of return"."""
+    return bool(phrase["length"] > 1 and phrase["head"] == phrase["length"] - 1)
+
+
 @compiled
 def log_count(count: int) -> float:
     """The logarithm, from a table if it can be; 0 for a count of 0."""

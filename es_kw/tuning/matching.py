@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
+import msgspec
+
 # NLTK's stemmer for each language. Published English figures use Porter's original.
 _STEMMERS = {
     "ar": "arabic",
@@ -42,6 +44,20 @@ def _stemmer(language: str) -> Callable[[str], str]:
     return lru_cache(_STEMS_REMEMBERED)(SnowballStemmer(_STEMMERS[language]).stem)
 
 
+class Scores(msgspec.Struct, frozen=True):
+    precision: float
+    recall: float
+    f1: float
+
+    def __add__(self, other: "Scores") -> "Scores":
+        return Scores(
+            self.precision + other.precision, self.recall + other.recall, self.f1 + other.f1
+        )
+
+    def __truediv__(self, count: int) -> "Scores":
+        return Scores(self.precision / count, self.recall / count, self.f1 / count)
+
+
 class Gold:
     """One document's tags. Each counts once, whichever of its variants is found."""
 
@@ -64,6 +80,7 @@ class Gold:
     def found_by(self, labels: Iterable[str]) -> set[str]:
         return set(filter(None, map(self.tag_for, labels)))
 
-    def f1(self, labels: Sequence[str], top: int = 10) -> float:
-        """F1@top: 2 · matches / (top + tags). A list shorter than `top` gains nothing by it."""
-        return 2 * len(self.found_by(labels[:top])) / (top + len(self.tags))
+    def scores(self, labels: Sequence[str], top: int = 10) -> Scores:
+        """Of the first `top` labels. Precision is over `top`, so a shorter list gains nothing."""
+        matches, tags = len(self.found_by(labels[:top])), len(self.tags)
+        return Scores(matches / top, matches / max(tags, 1), 2 * matches / (top + tags))

@@ -28,9 +28,10 @@ def test_a_short_text_also_gives_the_terms_inside_its_phrases(text, wanted):
         ("We trained a support vector machine.", "vector machine"),
         ("She joined the American Airlines crew.", "airlines"),
         ("He sold the Golden Gate Bridge tickets.", "gate bridge"),
+        ("It is a collection of chess puzzles.", "collection of chess puzzles"),
     ],
 )
-def test_a_piece_of_a_term_or_name_is_no_broader_term(text, unwanted):
+def test_a_piece_of_a_term_and_a_padded_term_are_no_keys(text, unwanted):
     assert unwanted not in keys(text)
 
 

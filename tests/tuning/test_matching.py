@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from es_kw.tuning.matching import Gold
+from es_kw.tuning.matching import Gold, Scores
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_a_label_matches_its_tag_and_no_other(language, tag, label, other):
 def test_f1_counts_a_tag_once_and_only_in_the_top():
     gold = Gold(["pump", "Pumps", "valve", "seal"], "en")
     assert gold.tags == ["pump", "valve", "seal"]
-    assert gold.f1(["pumps", "pump", "valve"], top=2) == pytest.approx(2 * 1 / (2 + 3))
+    assert gold.scores(["pumps", "pump", "valve"], top=2) == Scores(1 / 2, 1 / 3, 2 / (2 + 3))
 
 
 def test_any_variant_finds_its_tag():
@@ -42,4 +42,4 @@ WORDS = st.lists(st.sampled_from(["oak", "oaks", "elm", "ash tree", "Ash-trees",
 
 @given(tags=WORDS, labels=WORDS)
 def test_f1_is_a_share(tags, labels):
-    assert 0 <= Gold(tags, "en").f1(labels, top=3) <= 1
+    assert 0 <= Gold(tags, "en").scores(labels, top=3).f1 <= 1
