@@ -1,27 +1,36 @@
 """Build the word tables in es_kw/languages/data. Their sources are credited in the NOTICE there."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import click
 import numpy as np
-import stopwordsiso
+import simplemma
 from english_words import EnglishWords
 from european_words import EuropeanWords
-from function_words import CLOSED_CLASSES
+from spelling_variants import (
+    accent_variants,
+    american_spellings,
+    compound_spellings,
+    english_accents,
+)
 from wordfreq import get_frequency_dict, top_n_list
 from wordnet import WordNet
 
-from es_kw.languages import lexicon, words
+from es_kw.languages import PROFILES, lexicon, words
+from es_kw.languages.scripts import LATIN
 from es_kw.languages.tables import DATA, pack_traits
 from es_kw.languages.tables import pack_strings as strings
+from es_kw.text.detection import TRIGRAM_MARK, WORD_EDGE
 
 Rows = dict[str, list[int]]
 
 # Latin-script languages that es-kw must recognise in order to leave them alone.
 OTHER_LANGUAGES = "ca cs da fi fil hu id is lt lv nb pl ro sh sk sl sv tr vi"
-TELLTALE_WORDS = 800
+COMMONEST_WORDS = 800
+COMMONEST_TRIGRAMS = 900
+WORDS_FOR_TRIGRAMS = 30_000
+RAREST_TRIGRAM = 1e-5  # As a share of a language's trigrams.
 SPECIAL_ROWS = {
     lexicon.NAME_ROW: words.traits_row(noun=100, proper=100, acronym=1),
     lexicon.NUMBER_ROW: words.traits_row(kind=words.NUMBER),
@@ -40,7 +49,9 @@ def common_words(lang: str, least_zipf: int) -> dict[str, int]:
     found = {word: zipf for word, zipf in zipfs(lang).items() if zipf >= least_zipf}
     if lang == "de":
         # wordfreq folds case, and with it ß.
-        found |= {word.replace("ss", "ß"): zipf for word, zipf in found.items() if "ss" in word}
+        for word, zipf in list(found.items()):
+            spellings = {word.replace("ss", "ß"), "ß".join(word.rsplit("ss", 1))} - {word}
+            found |= {one: zipf for one in sorted(spellings) if simplemma.is_known(one, lang)}
     return {w: zipf for w, zipf in found.items() if w.isalpha() and (len(w) > 1 or lang == "ja")}
 
 
@@ -59,24 +70,24 @@ def ending_rows(rows: Rows) -> Rows:
     }
 
 
-def save(lang: str, rows: Rows, singulars: dict[str, str], stop_words: Iterable[str] = ()) -> None:
-    kinds = dict.fromkeys(sorted(stop_words), words.STOP_UNLESS_NAME)
-    for kind, members in CLOSED_CLASSES.get(lang, {}).items():
-        kinds |= dict.fromkeys(members.split(), kind)
-    frequency = zipfs(lang)
-    for word, kind in kinds.items():
-        noun = 100 * (kind in (words.STOP_UNLESS_NAME, words.DATE_IF_CAPITALISED))
-        rows[word] = words.traits_row(kind=kind, zipf=frequency.get(word, 0), noun=noun)
+def save(lang: str, rows: Rows, singulars: dict[str, str], respellings: dict[str, str]) -> None:
+    """A variant takes the traits of its usual spelling, and the singular."""
+    respellings = {old: respellings.get(new, new) for old, new in sorted(respellings.items())}
+    rows |= {old: rows[new] for old, new in respellings.items() if new in rows and old.isalpha()}
+    singulars = singulars | {old: singulars.get(new, new) for old, new in respellings.items()}
+    singulars = {old: respellings.get(new, new) for old, new in sorted(singulars.items())}
+    plurals = [word for word, base in singulars.items() if base != word or word in respellings]
     rows = dict(sorted((rows | SPECIAL_ROWS).items()))
-    plurals = sorted(w for w, base in singulars.items() if base != w and w not in kinds)
     np.savez_compressed(
         DATA / f"{lang}.npz",
         words=strings(rows),
         **pack_traits(list(rows.values())),
         plurals=strings(plurals),
         singulars=strings(singulars[word] for word in plurals),
+        variants=strings(respellings),
+        respellings=strings(respellings.values()),
     )
-    print(f"{lang}: {len(rows):,} words, {len(plurals):,} plurals")
+    print(f"{lang}: {len(rows):,} words, {len(plurals):,} plurals, {len(respellings):,} variants")
 
 
 def build_english(wordnet: WordNet) -> None:
@@ -92,20 +103,51 @@ def build_english(wordnet: WordNet) -> None:
             if guess and not traits["proper"]:
                 traits = dict(zip(words.TRAIT_NAMES, guess, strict=True))
             rows[word] = words.traits_row(**{**traits, "zipf": zipf})
-    save("en", rows | endings, {word: english.singular(word) for word in rows})
+    singulars = {word: english.singular(word) for word in rows}
+    respellings = american_spellings(wordnet, vocabulary) | english_accents(vocabulary)
+    respellings = {old: new for old, new in respellings.items() if old in rows or new in rows}
+    plurals = {base: word for word, base in singulars.items() if word in (f"{base}s", f"{base}es")}
+    joints = compound_spellings(wordnet)
+    for (first, last), joint in joints.items():
+        for ending in {last, plurals.get(last, last)}:
+            usual = first + joint + ending
+            if joint:
+                usual = respellings.get(first, first) + joint + respellings.get(ending, ending)
+            singulars[usual] = (
+                usual.removesuffix(respellings.get(ending, ending)) + respellings.get(last, last)
+                if joint
+                else first + last
+            )
+            respellings[f"{first}-{ending}"] = usual
+            if joint:
+                respellings[first + ending] = usual
+    save("en", rows | endings, singulars, respellings)
+    save_compounds(english, joints, respellings)
 
-    def with_singular_head(phrase: str) -> str:
-        parts = phrase.split()
+
+def save_compounds(
+    english: EnglishWords, joints: dict[tuple[str, str], str], respellings: dict[str, str]
+) -> None:
+    """Each phrase is stored as its words stand in a key."""
+
+    def as_key(parts: list[str]) -> str:
         head = parts.index("of", 1) - 1 if "of" in parts[1:] else -1
         parts[head] = english.singular(parts[head])
-        return " ".join(parts)
+        return " ".join(respellings.get(part, part) for part in parts)
 
-    # Where a name and a common noun share a singular, the common noun is listed last and wins.
-    by_kind = sorted(english.compounds().items(), key=lambda entry: not entry[1])
-    compounds = dict(sorted({with_singular_head(p): named for p, named in by_kind}.items()))
-    np.savez_compressed(
-        DATA / "compounds.npz", phrases=strings(compounds), is_name=list(compounds.values())
-    )
+    compounds: dict[str, int] = {}
+    # Where several phrases share a key, a common noun comes after a name and wins.
+    for phrase, is_name in sorted(english.compounds().items(), key=lambda entry: not entry[1]):
+        key = as_key(phrase.replace("'s ", " ").split())
+        has_owner = phrase.split()[0].endswith("'s")
+        owned = compounds.get(key, words.IS_POSSESSIVE) & words.IS_POSSESSIVE * has_owner
+        compounds[key] = words.IS_NAME * is_name | owned
+    for parts, joint in joints.items():
+        if joint != " ":
+            compounds[as_key(list(parts))] = words.IS_HYPHENATED if joint else words.IS_CLOSED
+    compounds = dict(sorted(compounds.items()))
+    flags = np.array(list(compounds.values()), np.uint8)
+    np.savez_compressed(DATA / "compounds.npz", phrases=strings(compounds), flags=flags)
 
 
 def build_european(lang: str) -> None:
@@ -113,27 +155,50 @@ def build_european(lang: str) -> None:
     european = EuropeanWords(lang, list(common_words(lang, 20)))
     rows = {w: words.traits_row(zipf=zipf, **european.traits(w)) for w, zipf in vocabulary.items()}
     singulars = {word: european.singular(word) for word in rows}
-    save(lang, rows | ending_rows(rows), singulars, european.stop_words())
+    respellings = accent_variants(lang, vocabulary, european.is_word)
+    if lang == "de":
+        respellings |= european.sharp_s_variants(vocabulary)
+    save(lang, rows | ending_rows(rows), singulars, respellings)
 
 
 def build_japanese() -> None:
     vocabulary = {w: zipf for w, zipf in common_words("ja", 27).items() if not w.isascii()}
     rows = {word: words.traits_row(zipf=zipf) for word, zipf in vocabulary.items()}
+    save("ja", rows, {}, {})
 
-    save("ja", rows, {}, stopwordsiso.stopwords("ja"))
+
+def trigram_shares(lang: str) -> dict[str, float]:
+    """How often each run of three letters occurs in the language's distinct words."""
+    edged = (
+        f"{WORD_EDGE}{word}{WORD_EDGE}"
+        for word in top_n_list(lang, WORDS_FOR_TRIGRAMS)
+        if word.isalpha()
+    )
+    counts = Counter(word[at : at + 3] for word in edged for at in range(len(word) - 2))
+    total = counts.total()
+    return {trigram: count / total for trigram, count in counts.most_common()}
 
 
-def build_telltales() -> None:
-    """Each language's commonest words, with their frequency in every language."""
-    languages = [*CLOSED_CLASSES, *OTHER_LANGUAGES.split()]
-    common = {word for lang in languages for word in top_n_list(lang, TELLTALE_WORDS)}
-    telltales = sorted(word for word in common if word.isalpha() and len(word) > 1)
-    columns = [[table.get(word, 0) for word in telltales] for table in map(zipfs, languages)]
+def build_common_words() -> None:
+    """Each language's commonest words and trigrams, with their frequency in every language."""
+    scripts = {one.code: one.scripts[0].name for one in PROFILES if not one.segmentation}
+    scripts = scripts | {
+        lang: LATIN.name for lang in OTHER_LANGUAGES.split() if lang not in scripts
+    }
+    commonest = {word for lang in scripts for word in top_n_list(lang, COMMONEST_WORDS)}
+    common = sorted(word for word in commonest if word.isalpha() and len(word) > 1)
+    shares = list(map(trigram_shares, scripts))
+    trigrams = sorted({one for found in shares for one in list(found)[:COMMONEST_TRIGRAMS]})
+    columns = [
+        [table.get(word, 0) for word in common]
+        + [round(10 * np.log10(max(found.get(one, 0), RAREST_TRIGRAM)) + 90) for one in trigrams]
+        for table, found in zip(map(zipfs, scripts), shares, strict=True)
+    ]
     np.savez_compressed(
         DATA / "common_words.npz",
-        languages=strings(languages),
-        scripts=strings(["Latin"] * len(languages)),
-        words=strings(telltales),
+        languages=strings(scripts),
+        scripts=strings(scripts.values()),
+        words=strings([*common, *(TRIGRAM_MARK + one for one in trigrams)]),
         zipfs=np.array(columns, np.uint8),
     )
 
@@ -142,13 +207,13 @@ def build_telltales() -> None:
 @click.option("--wordnet", type=Path, default="/usr/share/wordnet", show_default=True)
 @click.argument("tables", nargs=-1)
 def main(wordnet: Path, tables: tuple[str, ...]) -> None:
-    for table in tables or (*CLOSED_CLASSES, "ja", "telltales"):
+    for table in tables or (*(profile.code for profile in PROFILES), "common_words"):
         if table == "en":
             build_english(WordNet(wordnet))
         elif table == "ja":
             build_japanese()
-        elif table == "telltales":
-            build_telltales()
+        elif table == "common_words":
+            build_common_words()
         else:
             build_european(table)
 

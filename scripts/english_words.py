@@ -24,7 +24,10 @@ _NOT_PLURAL = """arms customs futures goods data media news series species means
     savings proceedings headquarters sales dice graffiti odds thanks securities pants jeans
     shorts mars"""
 # Where the counts choose the less likely of two readings.
-_SINGULARS = {"bases": "base", "metrics": "metric"}
+_SINGULARS = {"bases": "base", "metrics": "metric", "bacteria": "bacterium", "algae": "alga"}
+
+# Terms that begin with an adjective of praise.
+_MORE_COMPOUNDS = ("best practice", "fast fourier transform", "popular culture", "robust control")
 
 
 class EnglishWords:
@@ -58,6 +61,8 @@ class EnglishWords:
         tag = self._tags.get(word) or self._tags.get(word.title())
         if own and (tag in ("NN", "NNP") and _zipf(word) > _zipf(base) - 0.3):
             return word
+        if own and not self._common(word) and _zipf(word) > _zipf(base) + 0.7:
+            return word  # "Wales" is no plural of "wale".
         if own and word.endswith("ics") and _zipf(word) > _zipf(base) - 0.5:
             return word
         if not word.endswith(("s", "men")) and tag != "NNS" and (own or tag):
@@ -105,8 +110,8 @@ class EnglishWords:
         return {
             lemma.replace("_", " "): not self._common(lemma)
             for lemma in self._nouns
-            if 1 <= lemma.count("_") <= 3 and lemma.replace("_", "").isalpha()
-        }
+            if 1 <= lemma.count("_") <= 3 and lemma.replace("'s_", "").replace("_", "").isalpha()
+        } | dict.fromkeys(_MORE_COMPOUNDS, False)
 
     def _common(self, lemma: str) -> list[Sense]:
         return [sense for sense in self._nouns.get(lemma, []) if sense.spelling.islower()]

@@ -20,6 +20,7 @@ class Sense(NamedTuple):
     topic: int  # The number of the lexicographer's file.
     depth: int
     spelling: str
+    synset: str
 
 
 class WordNet:
@@ -40,7 +41,7 @@ class WordNet:
             part, topic = _PARTS[code[0]], int(code[2:4])
             spelling = spellings[offset, lemma] if part == "noun" else lemma
             depth = self._depth(offset) if part == "noun" else 0
-            self.senses[part][lemma].append(Sense(int(uses), topic, depth, spelling))
+            self.senses[part][lemma].append(Sense(int(uses), topic, depth, spelling, part + offset))
         self._irregular = {
             part: {row[0]: row[1:] for row in _rows(folder / f"{part}.exc")} for part in _ENDINGS
         }

@@ -93,7 +93,7 @@ def _shortlist(candidates: Phrases, tokens: Array, words: Array, limit: int) -> 
             most_whole = max(most_whole, whole)
         promise[row] = worth * _COMPOUND_BONUS if is_compound(phrase) else worth
         is_fragment = most_whole < _LEAST_WHOLE and phrase["count"] < _LEAST_COUNT_OF_A_PART
-        if is_fragment and not tokens[phrase["start"]]["flags"] & (tok.IN_LIST | tok.PROTECTED):
+        if is_fragment and not tokens[phrase["start"]]["flags"] & (tok.IN_LIST | tok.LISTED):
             promise[row] = -np.inf
         if phrase["count"] < _LEAST_COUNT_OF_A_PART and _only_counts(phrase, tokens, words):
             promise[row] = -np.inf

@@ -11,6 +11,9 @@ from es_kw.text.hashing import EMPTY, extend
 
 LONGEST_CANDIDATE = 5
 _LEAST_PERCENT = 25  # Below even odds: the ranking can still reject what the tagger doubts.
+_EVEN_PERCENT = 50
+_LONGEST_BEFORE_LINK = 2
+_LONGEST_IN_LIST = 2
 _LONGEST_RUN = 10  # A longer run of nouns is a list, and gives no long phrases.
 
 
@@ -19,13 +22,13 @@ def find_candidates(tokens: Array, words: Array) -> Phrases:
     found = np.empty(LONGEST_CANDIDATE * len(tokens), OCCURRENCE)
     size = run_end = longest = 0
     for start in range(len(tokens)):
-        if not _is_nominal(tokens[start]) or tokens[start]["kind"] in (INFIX, SUFFIX):
+        if not _can_start(tokens[start]):
             continue
         if start >= run_end:
             run_end = start + 1
             while continues(tokens[run_end]):
                 run_end += 1
-            longest = LONGEST_CANDIDATE if run_end - start <= _LONGEST_RUN else 2
+            longest = LONGEST_CANDIDATE if run_end - start <= _LONGEST_RUN else _LONGEST_IN_LIST
             if run_end - start > LONGEST_CANDIDATE:
                 for at in range(start, run_end):
                     tokens[at]["flags"] |= tok.IN_LIST
@@ -38,7 +41,11 @@ def find_candidates(tokens: Array, words: Array) -> Phrases:
             if _can_end(tokens[at]) and (at > start or tokens[at]["kind"] == CONTENT):
                 note(found[size], as_key, start, at - start + 1, at - start)
                 size += 1
-        if _is_link(tokens[run_end]) and run_end - start <= 2 and _can_end(tokens[run_end - 1]):
+        if (
+            _is_link(tokens[run_end])
+            and run_end - start <= _LONGEST_BEFORE_LINK
+            and _can_end(tokens[run_end - 1])
+        ):
             end = _end_of_complement(tokens, run_end)
             if run_end < end <= start + longest:
                 for at in range(run_end, end):
@@ -60,8 +67,17 @@ def _is_nominal(token: Record) -> bool:
 
 
 @compiled
+def _can_start(token: Record) -> bool:
+    is_bound = token["kind"] in (INFIX, SUFFIX) or token["flags"] & tok.DESIGNATION
+    return _is_nominal(token) and not is_bound
+
+
+@compiled
 def _can_end(token: Record) -> bool:
-    is_initial = token["kind"] == LETTER and token["flags"] & tok.IN_HEADLINE
+    is_initial = (
+        token["kind"] == LETTER
+        and token["flags"] & (tok.IN_HEADLINE | tok.DESIGNATION) == tok.IN_HEADLINE
+    )
     return bool(token["noun"] >= _LEAST_PERCENT and not is_initial)
 
 
@@ -79,7 +95,7 @@ def _end_of_complement(tokens: Array, link: int) -> int:
     start += tokens[start]["kind"] == ARTICLE and tokens[start]["gap"] == tok.JOINED
     end = 0
     for at in range(start, start + LONGEST_CANDIDATE):
-        if not continues(tokens[at]) or (end and tokens[at]["nominal"] < 50):
+        if not continues(tokens[at]) or (end and tokens[at]["nominal"] < _EVEN_PERCENT):
             break
         if _can_end(tokens[at]) and tokens[at]["kind"] == CONTENT:
             end = at + 1

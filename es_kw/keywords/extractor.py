@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,8 +14,10 @@ from es_kw.keywords import blend
 from es_kw.keywords.network import fitted_weights
 from es_kw.keywords.spelling import Chosen, compound_nouns
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Extraction, Keyword
-from es_kw.languages import LANGUAGES
+from es_kw.languages import LANGUAGES, PROFILES
+from es_kw.languages.lexicon import lexicon_for
 from es_kw.markup.blocks import Block, Role
+from es_kw.markup.broken_words import Vocabulary
 from es_kw.markup.reading import read_blocks
 from es_kw.options import METHODS, Options
 from es_kw.text.analysis import TextAnalysis
@@ -25,6 +27,16 @@ from es_kw.text.tokens import Batch
 # Enough to spread the cost of a call, and little enough to stay in the processor's cache.
 _BATCH_CHARS = 100_000
 _CHARS_PER_DOCUMENT = 200  # What a document costs beyond its text.
+
+
+def _zipf(language: str, word: str) -> float:
+    return lexicon_for(language).zipf(word)
+
+
+# For joining broken words. A table is loaded only when it is asked.
+_LEXICONS = tuple(
+    Vocabulary(partial(_zipf, one.code), one.closes_compounds) for one in PROFILES if one.has_spaces
+)
 
 
 class Text(NamedTuple):
@@ -130,7 +142,7 @@ def read_text(document: Document, options: Options) -> Text:
             continue
         is_title, left = place == 0, room
         selector = None if is_title else options.selector
-        for block in read_blocks(value[:room], options.markup, selector):
+        for block in read_blocks(value[:room], options.markup, selector, lexicons=_LEXICONS):
             has_code |= block.role is Role.CODE
             # Cut again after normalising, which can lengthen a text.
             if is_title or len(block.text) > left:

@@ -1,19 +1,26 @@
 """Writing a chosen phrase's key and label."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.phrases import Phrases, occurrences_of
-from es_kw.languages.tables import DATA, read_strings
+from es_kw.languages.lexicon import HYPHENS
+from es_kw.languages.words import IS_CLOSED, IS_HYPHENATED, IS_NAME, IS_POSSESSIVE
 from es_kw.text import tokens as tok
+from es_kw.text.compounds import compound_nouns as compound_nouns
+from es_kw.text.compounds import pair_hash
 from es_kw.text.grammar import GRAMMAR
-from es_kw.text.hashing import ABSENT, EMPTY, extend, look_up, phrase_table
+from es_kw.text.hashing import ABSENT, EMPTY, extend, hash_span, look_up
 
-_NEWLINE, _SPACE = map(ord, "\n ")
+_NEWLINE, _SPACE, _HYPHEN, _APOSTROPHE, _S = map(ord, "\n -'s")
+_HYPHENS = tuple(map(ord, HYPHENS))
+_WIDE_SPACES = (0x85, 0x1680, 0x2028, 0x2029)  # NFKC has left these.
 _SPELLINGS_COMPARED = 12
+# What a spelling's vote counts where its capitals may be only those of a headline or a first word.
+_HEADLINE_VOTE, _FIRST_WORD_VOTE = 0.05, 0.2
+_USUAL_CHARACTERS, _USUAL_KEYWORDS = 32, 20  # For the first guess at the room needed.
 
 
 class Chosen(NamedTuple):
@@ -26,17 +33,10 @@ class Chosen(NamedTuple):
     ends: Array
 
 
-@cache
-def compound_nouns() -> Array:
-    """English nouns of several words, as keys. The value is 1 for a name: "United States"."""
-    with np.load(DATA / "compounds.npz") as data:
-        return phrase_table(read_strings(data["phrases"]), data["is_name"])
-
-
 @allocating
 def no_keywords(documents: int, top: int) -> Chosen:
     return Chosen(
-        np.empty(32 * documents * min(top, 20), np.uint32),
+        np.empty(_USUAL_CHARACTERS * documents * min(top, _USUAL_KEYWORDS), np.uint32),
         np.empty(documents * top),
         np.empty(documents * top, np.int64),
         np.zeros(documents, np.int64),
@@ -57,29 +57,44 @@ def add_keywords(
     """Append one document's phrases. `scores` goes with `rows`."""
     place = batch.documents[document]
     tokens = batch.tokens[place["first_token"] : place["end_token"] + 1]
-    text, length, kept = chosen.text, chosen.ends[0], chosen.ends[1]
+    text, length, first = chosen.text, chosen.ends[0], chosen.ends[1]
+    key_hashes, size = np.empty(len(rows), np.uint64), 0
     for at in range(len(rows)):
         phrase = phrases.table[rows[at]]
         start = _commonest_spelling(phrase, phrases.starts, tokens)
-        end = start + phrase["length"]
-        needed = length + _room_for(tokens[start:end], batch.words, batch.spellings)
+        own = tokens[start : start + phrase["length"]]
+        needed = length + _room_for(own, batch.words, batch.spellings)
         if needed > len(text):
             text = _grown(text, length, 2 * needed)
-        head = start + phrase["head"]
-        agree = GRAMMAR[tokens[start]["language"]]["modifiers_agree"]
-        singular = (start if agree else head, head + 1)
-        if _is_name(phrase, start, phrases.starts, tokens, batch.words, compounds):
-            singular = (head, head)
-        length = _write_key(
-            text, length, tokens, start, end, singular, batch.words, batch.spellings
-        )
-        length = _write_label(
-            text, length, batch.codes, tokens[start]["start"], tokens[end - 1]["end"]
-        )
-        chosen.scores[kept + at], chosen.counts[kept + at] = scores[at], phrase["count"]
-    chosen.ends[0], chosen.ends[1] = length, kept + len(rows)
-    chosen.per_document[document] = len(rows)
+        head = phrase["head"]
+        if _is_name(phrase, own, phrases.starts, tokens, batch.words, compounds):
+            head = ABSENT
+        key_end = _write_key(text, length, own, head, batch.words, batch.spellings, compounds)
+        # Two phrases may have one key: "real-time" and "real time".
+        key_hashes[size], twin = hash_span(text, length, key_end), 0
+        while key_hashes[twin] != key_hashes[size]:
+            twin += 1
+        if twin < size:
+            chosen.counts[first + twin] += phrase["count"]
+            continue
+        length = _write_label(text, key_end, batch.codes, own[0]["start"], own[-1]["end"])
+        chosen.scores[first + size], chosen.counts[first + size] = scores[at], phrase["count"]
+        size += 1
+    chosen.ends[0], chosen.ends[1] = length, first + size
+    chosen.per_document[document] = size
     return Chosen(text, chosen.scores, chosen.counts, chosen.per_document, chosen.ends)
+
+
+@allocating
+def written_key(
+    phrase: Array, head: int, words: Array, spellings: Array, compounds: Array
+) -> Array:
+    """The key of these tokens, where no document tells more about them."""
+    known = _known_as(phrase, head, words, compounds)
+    if known != ABSENT and known & IS_NAME:
+        head = ABSENT
+    text = np.empty(_room_for(phrase, words, spellings), np.uint32)
+    return text[: _write_key(text, 0, phrase, head, words, spellings, compounds) - 1]
 
 
 @allocating
@@ -97,7 +112,7 @@ def _room_for(phrase: Array, words: Array, spellings: Array) -> int:
         for start in (words[token["word"]]["form_start"], words[token["word"]]["singular_start"]):
             while spellings[start] != _NEWLINE:
                 room, start = room + 1, start + 1
-        room += 1
+        room += len("'s ")
     return int(room)
 
 
@@ -122,49 +137,60 @@ def _commonest_spelling(phrase: Record, starts: Array, tokens: Array) -> int:
 @compiled
 def _vote(first: Record) -> float:
     if first["flags"] & tok.IN_HEADLINE:
-        return 0.05
-    return 0.2 if first["flags"] & tok.CAPITALISED and not first["flags"] & tok.NAMELIKE else 1.0
+        return _HEADLINE_VOTE
+    is_first_word = first["flags"] & (tok.CAPITALISED | tok.NAMELIKE) == tok.CAPITALISED
+    return _FIRST_WORD_VOTE if is_first_word else 1.0
+
+
+@compiled
+def _known_as(phrase: Array, head: int, words: Array, compounds: Array) -> int:
+    """What the table of compounds says of these tokens."""
+    hashed = EMPTY
+    for at in range(len(phrase)):
+        word = words[phrase[at]["word"]]
+        hashed = extend(hashed, word["singular"] if at == head else word["form"])
+    return look_up(compounds, hashed)
 
 
 @compiled
 def _is_name(
-    phrase: Record, start: int, starts: Array, tokens: Array, words: Array, compounds: Array
+    phrase: Record, own: Array, starts: Array, tokens: Array, words: Array, compounds: Array
 ) -> bool:
     """A name keeps its plural. It is a known one, or always has capitals that only a name has."""
-    head = words[tokens[start + phrase["head"]]["word"]]
-    hashed = EMPTY
-    for at in range(phrase["length"]):
-        word = words[tokens[start + at]["word"]]
-        hashed = extend(hashed, word["singular"] if at == phrase["head"] else word["form"])
-    known = look_up(compounds, hashed)
+    head = words[own[phrase["head"]]["word"]]
+    known = _known_as(own, phrase["head"], words, compounds)
     if known != ABSENT or head["acronym"]:
-        return known == 1
-    flags = 0
+        return known != ABSENT and known & IS_NAME != 0
+    if own[phrase["head"]]["flags"] & tok.DESIGNATION:
+        return True
+    is_namelike = False
     for occurrence in occurrences_of(phrase):
         token = tokens[starts[occurrence] + phrase["head"]]
         if not token["flags"] & tok.CAPITALISED or words[token["word"]]["form"] != head["form"]:
             return False
-        flags |= token["flags"]
-    return flags & tok.NAMELIKE != 0
+        is_namelike |= token["flags"] & (tok.NAMELIKE | tok.ALL_CAPITALS) == tok.NAMELIKE
+    return is_namelike
 
 
 @compiled
 def _write_key(
     text: Array,
     length: int,
-    tokens: Array,
-    start: int,
-    end: int,
-    singular: tuple[int, int],
+    phrase: Array,
+    head: int,
     words: Array,
     spellings: Array,
+    compounds: Array,
 ) -> int:
-    for at in range(start, end):
-        if at > start and tokens[at]["start"] > tokens[at - 1]["end"]:
-            text[length] = _SPACE
-            length += 1
-        word = words[tokens[at]["word"]]
-        source = word["singular_start"] if singular[0] <= at < singular[1] else word["form_start"]
+    """The head is put in the singular, with any modifiers that agree. A name's head is ABSENT."""
+    agree = GRAMMAR[phrase[0]["language"]]["modifiers_agree"]
+    for at in range(len(phrase)):
+        if at > 0 and phrase[at]["start"] > phrase[at - 1]["end"]:
+            known = look_up(compounds, pair_hash(phrase, at - 1, words))
+            length = _write_joint(text, length, phrase[at - 1], 0 if known == ABSENT else known)
+        word = words[phrase[at]["word"]]
+        is_singular = at == head or (agree and at < head)
+        source = word["singular_start"] if is_singular else word["form_start"]
         while spellings[source] != _NEWLINE:
             text[length] = spellings[source]
             length, source = length + 1, source + 1
@@ -173,12 +199,24 @@ def _write_key(
 
 
 @compiled
+def _write_joint(text: Array, length: int, before: Record, known: int) -> int:
+    """What stands between two words, given what the table of compounds says of the pair."""
+    if before["flags"] & tok.POSSESSIVE or known & IS_POSSESSIVE:
+        text[length], text[length + 1] = _APOSTROPHE, _S
+        length += 1 if text[length - 1] == _S else 2
+    elif known & IS_CLOSED:
+        return length
+    text[length] = _HYPHEN if known & IS_HYPHENATED else _SPACE
+    return length + 1
+
+
+@compiled
 def _write_label(text: Array, length: int, codes: Array, start: int, end: int) -> int:
-    """The characters as written, with one space for each run of white space."""
+    """The characters as written, with plain hyphens, and one space for a run of white space."""
     for at in range(start, end):
-        is_space = codes[at] <= _SPACE or codes[at] in (0x85, 0x1680, 0x2028, 0x2029)
+        is_space = codes[at] <= _SPACE or codes[at] in _WIDE_SPACES
         if not (is_space and text[length - 1] == _SPACE):
-            text[length] = _SPACE if is_space else codes[at]
+            text[length] = _SPACE if is_space else _HYPHEN if codes[at] in _HYPHENS else codes[at]
             length += 1
     text[length] = _NEWLINE
     return length + 1

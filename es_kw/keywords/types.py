@@ -20,7 +20,7 @@ class Document(NamedTuple):
 
 
 class Keyword(msgspec.Struct, frozen=True, gc=False):
-    key: str  # The same in every document: NFKC, lower case, singular.
+    key: str  # The same in every document: NFKC, lower case, singular, in one spelling.
     label: str  # A spelling that occurs in this document.
     score: float
     count: int

@@ -31,6 +31,14 @@ def _load_sudachi(user_dictionary: str | None) -> Segmenter:
     return Sudachi(user_dictionary)
 
 
+_FUNCTION_WORDS = {
+    "stop": """こと もの ため よう ところ とき うち ほか ほど ほう わけ はず
+        まま たび ごと など たち さん とも これ それ あれ ここ そこ
+        あそこ こちら そちら だれ なに なん どこ いつ すべて それぞれ おり あり
+        なし でき いい かつて さらに ほとんど ぜんぶ 私 我々 貴方 何 特に
+        及び""",
+}
+
 JAPANESE = Profile(
     code="ja",
     name="Japanese",
@@ -38,4 +46,5 @@ JAPANESE = Profile(
     segmentation=Segmentation(_load_sudachi, _is_japanese, takes_user_dictionary=True),
     model="japanese",
     relative_dates="[一昨今来去毎先翌本前]+[年月週日]度?|年度|.曜日?|[今前次]回|最近|現在",
+    function_words=_FUNCTION_WORDS,
 )

@@ -1,7 +1,8 @@
-"""The word tables that ship with es-kw, and how a word outside them is guessed at."""
+"""A language's word table, and how a word outside it is guessed at."""
 
 import re
-from functools import cache
+import unicodedata
+from functools import cache, cached_property
 from itertools import compress, count
 from typing import Any
 
@@ -10,40 +11,67 @@ import Stemmer
 
 from es_kw.languages import profile_for, words
 from es_kw.languages.profile import Profile
-from es_kw.languages.tables import DATA, read_strings, read_traits
+from es_kw.languages.tables import DATA, read_pairs, read_strings, read_traits
 
 # Rows that stand for words outside the table. One that starts with ENDING covers that ending.
 ENDING, ENDING_LETTERS = "~", 3
 NAME_ROW, NUMBER_ROW, LETTER_ROW, STOP_ROW = "<name>", "<number>", "<letter>", "<stop>"
+HYPHENS = "-\u2010\u2012\u2043\u2212"  # NFKC has turned the others into one of these.
+EN_DASH = "\u2013"  # It joins two words as a hyphen does: "Bose–Einstein".
 
-_KIND, _ZIPF, _ACRONYM = map(words.TRAIT_NAMES.index, ("kind", "zipf", "acronym"))
+_KIND, _ZIPF, _USAGE, _ACRONYM, _PROPER, _COUNTABLE = map(
+    words.TRAIT_NAMES.index, ("kind", "zipf", "usage", "acronym", "proper", "countable")
+)
 _NUMBER = re.compile(r"[\d.,-]+(?:s|st|nd|rd|th|e|er|ème|º|k|m|bn|am|pm|h\d*|-.*)?")
-_NO_WORD = re.compile(r".*'t?|www\..*|.*\.(?:com|org|net|edu|gov|html?|php|jpe?g|png|pdf|co\.\w\w)")
+_NO_WORD = re.compile(r".*'t?|www\..*|.*\.(?:html?|php|jpe?g|png|pdf)")
+# With a capital, it is a name: "ASP.NET", "Booking.com".
+_DOMAIN = re.compile(r"[^A-Z]*\.(?:com|org|net|edu|gov|co\.\w\w)")
+_INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]?")
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _SHORTEST_HEAD = 5
+_SHORTEST_PART = 4  # Of a compound that is closed up although the table lacks it.
+_MOST_HYPHENS = 20
+_LONGEST_START = 20
 _LONGEST_ACRONYM = 5
+_COMMON_ZIPF = 3.3
+
+
+def with_plain_marks(text: str) -> str:
+    """With ASCII's apostrophe and hyphen in place of their typographic forms."""
+    for hyphen in "" if text.isascii() else HYPHENS + EN_DASH:
+        text = text.replace(hyphen, "-")
+    return text.replace("’", "'")
+
+
+def without_accents(word: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
 
 
 class Lexicon:
-    """A language's table. It is an `Analyzer` whose context tells shouting from acronyms."""
+    """An `Analyzer` whose context tells shouting from acronyms. Words are in lower case."""
 
     def __init__(self, profile: Profile) -> None:
         with np.load(DATA / f"{profile.code}.npz") as table:
             known = read_strings(table["words"])
             self._rows = dict(zip(known, range(len(known)), strict=True))
-            plurals, singulars = read_strings(table["plurals"]), read_strings(table["singulars"])
-            self._singulars = dict(zip(plurals, singulars, strict=True))
             self._traits = read_traits(table)
-        self._kinds = self._traits[:, _KIND].tobytes()
+            # Each holds only the words that it changes. A singular is respelled too.
+            self._singulars = read_pairs(table["plurals"], table["singulars"])
+            self._respellings = read_pairs(table["variants"], table["respellings"])
         self._profile = profile
+        self._add_listed_words()
+        self._kinds = self._traits[:, _KIND].tobytes()
         self._stemmer = profile.stemmer and Stemmer.Stemmer(profile.stemmer, 0)
-        self._regular_plurals = [(re.compile(old), new) for old, new in profile.regular_plurals]
+        self._plural_rules = [(re.compile(old), new) for old, new in profile.regular_plurals]
+        self._spelling_rules = [(re.compile(old), new) for old, new in profile.respellings]
+        self._prefixes = frozenset(profile.prefixes.split())
+        self._hyphenated_prefixes = frozenset(profile.hyphenated_prefixes.split())
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._rows
 
     def stem(self, word: str) -> str:
         return self._stems([word])[0]
-
-    def _stems(self, singulars: list[str]) -> list[str]:
-        stems: list[str] = self._stemmer.stemWords(singulars) if self._stemmer else singulars
-        return stems
 
     def zipf(self, word: str) -> float:
         """log10 of the word's uses per billion words; 0 for a rare one."""
@@ -53,42 +81,150 @@ class Lexicon:
         return word in self._rows and self._kinds[self._rows[word]] not in words.NOMINAL_KINDS
 
     def singular(self, word: str) -> str:
+        """The word as it stands at the head of a key."""
         if word in self._rows:
             return self._singulars.get(word, word)
-        if "-" in word:
-            start, _, last = word.rpartition("-")
-            return f"{start}-{self.singular(last)}"
+        return self._guess_forms(word)[1]
+
+    def form(self, word: str) -> str:
+        """The word as it stands inside a key."""
+        return self._forms(word)[0]
+
+    def hyphenations(self, form: str) -> list[str]:
+        """Where a hyphen may stand in a closed word: "non-linear", "corona-pandemie"."""
+        is_free = self._profile.closes_compounds
+        prefixes = self._prefixes | self._hyphenated_prefixes
+        cuts = [(form[:cut], form[cut:]) for cut in range(1, min(len(form), _LONGEST_START))]
+        return [
+            f"{start}-{rest}"
+            for start, rest in cuts
+            if start in prefixes
+            or (is_free and len(start) >= _SHORTEST_PART and self._is_common(start))
+            if len(rest) >= _SHORTEST_PART and self._is_common(rest)
+            if self.form(f"{start}-{rest}") == form
+        ]
+
+    def other_forms(self, form: str) -> list[str]:
+        """The table's words that a key writes as this one, the commonest first."""
+        return sorted(self._sources.get(form, ()), key=self.zipf, reverse=True)
+
+    def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
+        lower = with_plain_marks("\n".join(spellings).lower()).split("\n")
+        rows: list[Any] = list(map(self._rows.get, lower))
+        forms = list(map(self._respellings.get, lower, lower))
+        singulars = list(map(self._singulars.get, lower, lower))
+        for at in [at for at, row in enumerate(rows) if row is None]:
+            rows[at] = self._guess_row(spellings[at], lower[at])
+            forms[at], singulars[at] = self._guess_forms(lower[at])
+        for at in compress(count(), [word.rstrip("s").isupper() for word in spellings]):
+            if acronym := self._as_acronym(spellings[at], lower[at], shouted=bool(contexts[at])):
+                rows[at], singulars[at] = acronym[0], forms[at].removesuffix(acronym[1])
+        traits = self._traits.take(rows, axis=0)
+        return words.Descriptions(forms, singulars, self._stems(singulars), traits)
+
+    def _add_listed_words(self) -> None:
+        """Lay the profile's lists over the table."""
+        profile, rows = self._profile, self._rows
+        listed = " ".join([*profile.function_words.values(), *profile.usages.values()]).split()
+        missing = [word for word in dict.fromkeys(listed) if word not in rows]
+        rows.update(zip(missing, count(len(rows))))
+        self._traits = np.concatenate([self._traits, self._traits[[rows[ENDING]] * len(missing)]])
+        for usage, members in profile.usages.items():
+            self._traits[[rows[word] for word in members.split()], _USAGE] |= words.USAGES[usage]
+        for name, members in profile.function_words.items():
+            kind, own = words.KINDS_BY_NAME[name.upper()], [rows[word] for word in members.split()]
+            zipfs = self._traits[own, _ZIPF]
+            may_be_noun = kind in (words.STOP_UNLESS_NAME, words.DATE_IF_CAPITALISED)
+            self._traits[own] = words.traits_row(kind=kind, noun=100 * may_be_noun)
+            self._traits[own, _ZIPF] = zipfs
+            for word in members.split():
+                self._singulars.pop(word, None)
+                self._respellings.pop(word, None)
+
+    def _stems(self, singulars: list[str]) -> list[str]:
+        stems: list[str] = self._stemmer.stemWords(singulars) if self._stemmer else singulars
+        return stems
+
+    @cached_property
+    def _sources(self) -> dict[str, list[str]]:
+        sources: dict[str, list[str]] = {}
+        for word, form in dict.fromkeys([*self._singulars.items(), *self._respellings.items()]):
+            if word != form:
+                sources.setdefault(form, []).append(word)
+        return sources
+
+    def _forms(self, word: str) -> tuple[str, str]:
+        """The word inside a key, and at its head."""
+        if word in self._rows:
+            return self._respellings.get(word, word), self._singulars.get(word, word)
+        return self._guess_forms(word)
+
+    def _guess_forms(self, word: str) -> tuple[str, str]:
+        if word in self._respellings:
+            return self._respellings[word], self._singulars[word]
+        if not word.isalpha():
+            if 0 < word.count("-") <= _MOST_HYPHENS:
+                return self._unhyphenated(*word.rsplit("-", 1))
+            if "." in word:
+                word = word.replace(".", "") if _INITIALS.fullmatch(word) else word.rstrip(".")
+                return word, word
+        if self._profile.strips_accents and not word.isascii():
+            word = without_accents(word)
+            if word in self._rows:
+                return self._forms(word)
+        for variant, respelling in self._spelling_rules:
+            if variant.search(word):
+                word = variant.sub(respelling, word)
+        return word, self._guess_singular(word)
+
+    def _guess_singular(self, word: str) -> str:
         if not word.endswith(self._profile.plural_endings):
             return word
         # A compound is inflected like its head: "microservices", "Wärmepumpen".
         for cut in range(2, len(word) - _SHORTEST_HEAD + 1):
-            if (head := word[cut:]) in self._singulars:
+            head = word[cut:]
+            if head in self._singulars and head not in self._respellings:
                 return word[:cut] + self._singulars[head]
-        for plural, singular in self._regular_plurals:
+        for plural, singular in self._plural_rules:
             if match := plural.fullmatch(word):
-                return match.expand(singular)
+                return match[1] + singular
         return word
 
-    def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
-        forms = "\n".join(spellings).lower().replace("’", "'").split("\n")
-        rows: list[Any] = list(map(self._rows.get, forms))
-        singulars = list(map(self._singulars.get, forms, forms))
-        for at in [at for at, row in enumerate(rows) if row is None]:
-            rows[at], singulars[at] = self._guess_row(forms[at]), self.singular(forms[at])
-        for at in compress(count(), [word.rstrip("s").isupper() for word in spellings]):
-            if acronym := self._as_acronym(spellings[at], forms[at], shouted=bool(contexts[at])):
-                rows[at], singulars[at] = acronym
-        stems = self._stems(singulars)
-        return words.Descriptions(forms, singulars, stems, self._traits.take(rows, axis=0))
+    def _unhyphenated(self, start: str, last: str) -> tuple[str, str]:
+        """A hyphen is closed up, kept, or made a space, so that all three share a key."""
+        closed, has_prefix = start + last, start in self._prefixes
+        is_bound = has_prefix or start in self._hyphenated_prefixes
+        is_usual = closed in self._rows and (is_bound or self._is_common(closed))
+        if is_usual and min(len(last), len(start) + is_bound) > 1:
+            return self._forms(closed)
+        form, singular = self._forms(last)
+        if self._profile.closes_compounds:
+            is_plain = start in self._rows and self._has(last, _COUNTABLE)
+            joint = "" if is_plain and min(len(start), len(last)) >= _SHORTEST_PART else "-"
+        elif is_bound:
+            is_name = self._has(last, _PROPER)
+            reads_well = len(last) >= _SHORTEST_PART and last.isalpha() and start[-1] != last[0]
+            joint = "" if has_prefix and reads_well and not is_name else "-"
+        else:
+            joint = " "
+        start = self._forms(start)[0]
+        return start + joint + form, start + joint + singular
 
-    def _guess_row(self, word: str) -> int:
+    def _has(self, word: str, trait: int) -> bool:
+        return word in self._rows and bool(self._traits[self._rows[word], trait])
+
+    def _is_common(self, word: str) -> bool:
+        """Judged by the singular, so that a word and its plural are treated alike."""
+        return self.zipf(self._singulars.get(word, word)) >= _COMMON_ZIPF
+
+    def _guess_row(self, spelling: str, word: str) -> int:
         rows = self._rows
         if not word.isalpha():
             if _NUMBER.fullmatch(word):
                 return rows[NUMBER_ROW]
             if (negation := self._profile.negation) and word.endswith(negation[0]):
                 return rows[negation[1]]
-            if _NO_WORD.fullmatch(word):
+            if _NO_WORD.fullmatch(word) or _DOMAIN.fullmatch(spelling):
                 return rows[STOP_ROW]
             last = rows.get(word.rpartition("-")[2])
             if last is not None and self._kinds[last] == words.CONTENT:
@@ -97,25 +233,25 @@ class Lexicon:
             return rows[STOP_ROW]
         return rows.get(ENDING + word[-ENDING_LETTERS:], rows[ENDING])
 
-    def _as_acronym(self, spelling: str, form: str, *, shouted: bool) -> tuple[int, str] | None:
-        """The row and singular of a word whose capitals make it another word: WHO, AIDS, CPUs."""
-        row = self._rows.get(form)
+    def _as_acronym(self, spelling: str, word: str, *, shouted: bool) -> tuple[int, str] | None:
+        """The row and plural ending of a word whose capitals make it another: WHO, AIDS, CPUs."""
+        row = self._rows.get(word)
         kind = words.CONTENT if row is None else self._kinds[row]
         if len(spelling) == 1:
-            is_letter = spelling.isupper() and row is None
-            return (self._rows[LETTER_ROW], form) if is_letter else None
+            return (self._rows[LETTER_ROW], "") if spelling.isupper() and row is None else None
         if spelling[-1] == "s":
             is_plural = len(spelling) > 2 and spelling[-2].isupper()
-            return (self._rows[NAME_ROW], form[:-1]) if is_plural else None
+            return (self._rows[NAME_ROW], "s") if is_plural else None
         if not spelling.isalpha() or len(spelling) > _LONGEST_ACRONYM:
             return None
-        if shouted:
-            is_acronym = kind == words.CONTENT and (row is None or self._traits[row, _ACRONYM])
+        is_plain_plural = len(word) > 3 and word in self._singulars and self._is_common(word)
+        if row is not None and (shouted or is_plain_plural or self._traits[row, _USAGE]):
+            is_acronym = kind == words.CONTENT and bool(self._traits[row, _ACRONYM])
         else:
             is_acronym = kind in (words.CONTENT, words.PRONOUN, words.STOP_UNLESS_NAME)
-        return (self._rows[NAME_ROW], form) if is_acronym else None
+        return (self._rows[NAME_ROW], "") if is_acronym else None
 
 
 @cache
-def lexicon_for(lang: str) -> Lexicon:
-    return Lexicon(profile_for(lang))
+def lexicon_for(language: str) -> Lexicon:
+    return Lexicon(profile_for(language))

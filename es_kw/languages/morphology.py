@@ -5,11 +5,12 @@ answered for by the first language of that script.
 """
 
 import re
-from functools import lru_cache
+import threading
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from es_kw.languages import DEFAULT, PROFILES, profile_for
-from es_kw.languages.profile import Profile
+from es_kw.languages.profile import Profile, Segmenter
 
 if TYPE_CHECKING:
     from es_kw.languages.lexicon import Lexicon
@@ -18,6 +19,7 @@ _SCRIPTS = list(dict.fromkeys(script for profile in PROFILES for script in profi
 # The characters of the scripts that are written without spaces, for a pattern's brackets.
 UNSPACED_CHARACTERS = "".join(script.characters for script in _SCRIPTS if not script.has_spaces)
 UNSPACED_RUN = re.compile(f"[{UNSPACED_CHARACTERS}]+")
+_segmenting = threading.Lock()
 _MOSTLY = 50  # Percent of a word's uses.
 
 
@@ -74,6 +76,28 @@ def is_date(word: str, language: str | None) -> bool:
         return re.fullmatch(pattern, word) is not None
     known = traits(word, language)
     return known["time"] > _MOSTLY or known["kind"] == DATE_IF_CAPITALISED
+
+
+def segment(text: str, language: str | None) -> list[str]:
+    """The shortest words of a text: by its language's segmenter, or else by its spaces."""
+    profile = profile_of(text, language)
+    if not profile.segmentation:
+        return text.split()
+    with _segmenting:
+        return [word for word in _segmenter(profile).shortest_words(text) if word.strip()]
+
+
+@cache
+def _segmenter(profile: Profile) -> Segmenter:
+    assert profile.segmentation is not None
+    return profile.segmentation.load(None)
+
+
+def inflections(key: str, language: str | None) -> list[str]:
+    """How running text spells a key: itself, its plural, then its other spellings."""
+    from es_kw.languages.inflection import spellings_of
+
+    return list(spellings_of(key, language))
 
 
 def load_tables(*languages: str | None) -> None:

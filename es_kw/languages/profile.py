@@ -1,7 +1,7 @@
 """All that sets one language apart from the others."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from es_kw.languages.scripts import LATIN, Script
@@ -23,6 +23,10 @@ class Segmenter(Analyzer, Protocol):
 
     def cut(self, text: str, offset: int) -> Iterator["NDArray[Any]"]:
         """Arrays of `words.MORPHEME`, in text order. Their ends count from `offset`."""
+        ...
+
+    def shortest_words(self, text: str) -> list[str]:
+        """The text cut as finely as it can be: 東京, 都."""
         ...
 
 
@@ -48,14 +52,26 @@ class Profile:
 
     # Grammar
     modifiers_agree: bool = False  # Adjectives are inflected with their noun.
+    has_cases: bool = False
     capitalises_nouns: bool = False
     verbs_look_like_nouns: bool = False  # As in "heat pumps need power".
     plural_endings: tuple[str, ...] = ("",)  # A word outside the table is a plural only with one.
-    # For words outside the table: a pattern that a plural matches, and its singular's template.
+    # For words outside the table: a pattern whose group is a plural's root, and the singular's end.
     regular_plurals: tuple[tuple[str, str], ...] = ()
 
-    # Words, with spaces between them. The scanner knows no language yet, so it pools the first
-    # three lists of all profiles.
+    # Spelling in keys
+    closes_compounds: bool = False  # "Corona-Pandemie" is "Coronapandemie", and not two words.
+    strips_accents: bool = False  # From the words that the table does not know.
+    respellings: tuple[tuple[str, str], ...] = ()  # For those too: a pattern and its replacement.
+
+    # Lists of words, in lower case and with spaces between them
+    # By the lower-case name of their kind in words.py. No noun or adjective belongs here.
+    function_words: Mapping[str, str] = field(default_factory=dict)
+    usages: Mapping[str, str] = field(default_factory=dict)  # By their name in words.USAGES.
+    prefixes: str = ""  # A key closes up the hyphen after one: "nonlinear".
+    hyphenated_prefixes: str = ""  # A key keeps it, unless the table has the closed word.
+    dotted_acronyms: str = ""  # Often written with full stops, which a key drops.
+    # The scanner knows no language yet, so it pools these three of all profiles. Case counts.
     abbreviations: str = ""  # Of up to four letters, whose full stop ends no sentence.
     clitics: str = ""  # They follow an apostrophe, and are no part of the word before it.
     elisions: str = ""  # Words of their own that end in an apostrophe: l', qu'.

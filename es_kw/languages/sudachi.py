@@ -28,6 +28,8 @@ _RARE_ZIPF = 4
 _DEPENDENT = """さん 様 ちゃん 君 氏 殿 達 等 毎 頃 目 方 事 物 為 所 時 際 他 訳 筈 内 上 中 下
     後 前 間 以上 以下 以外 以降 以前 以内 場合 御 各 同 約 第 当 本 両 計 共 自身 自体 辺り 通り
     振り 程 度 今回 今 本作 本当 同誌 同社 当社 仮名 一人 二人 皆 皆さん 自分"""
+# Words that are often written in kana, and that Sudachi does not join with their kanji.
+_KANJI_SPELLINGS = {"がん": "癌", "うつ": "鬱", "ぜんそく": "喘息", "かぜ": "風邪", "せき": "咳"}
 _PARTICLES = {
     "の": words.LINK,
     "は": words.TOPIC_MARKER,
@@ -99,6 +101,12 @@ class Sudachi:
                 )
                 yield rows
 
+    def shortest_words(self, text: str) -> list[str]:
+        pieces = (
+            self._tokenizer.tokenize(one, sudachipy.SplitMode.A) for one in _PIECE.findall(text)
+        )
+        return [morpheme.surface() for morphemes in pieces for morpheme in morphemes]
+
     def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
         forms = list(map(self._form, spellings, contexts))
         traits = np.array(list(map(self._traits_of, contexts)), np.uint8)
@@ -111,6 +119,7 @@ class Sudachi:
 
     def _form(self, spelling: str, part_of_speech: int) -> str:
         """The spelling that its variants share: 問合せ and 問い合わせ, サーバ and サーバー."""
+        spelling = _KANJI_SPELLINGS.get(spelling, spelling)
         for entry in self._dictionary.lookup(spelling):
             if entry.part_of_speech_id() == part_of_speech:
                 return self._normal_form(spelling, entry).lower()

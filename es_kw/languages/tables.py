@@ -7,13 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from es_kw.languages.words import KIND_COLUMN, KIND_NAMES, TRAIT_NAMES
+from es_kw.languages.words import KIND_COLUMN, KINDS_BY_NAME, TRAIT_NAMES
 
 DATA = Path(__file__).with_name("data")
 
 
 def read_strings(packed: NDArray[np.uint8]) -> list[str]:
     return packed.tobytes().decode().split("\n")
+
+
+def read_pairs(keys: NDArray[np.uint8], values: NDArray[np.uint8]) -> dict[str, str]:
+    return dict(zip(read_strings(keys), read_strings(values), strict=True)) if len(keys) else {}
 
 
 def pack_strings(values: Iterable[str]) -> NDArray[np.uint8]:
@@ -25,7 +29,7 @@ def pack_traits(rows: list[list[int]]) -> dict[str, Any]:
     return {
         "traits": np.array(rows, np.uint8).T.copy(),
         "trait_names": pack_strings(TRAIT_NAMES),
-        "kind_names": pack_strings(KIND_NAMES[kind] for kind in range(len(KIND_NAMES))),
+        "kind_names": pack_strings(sorted(KINDS_BY_NAME, key=KINDS_BY_NAME.__getitem__)),
     }
 
 
@@ -34,7 +38,8 @@ def read_traits(table: Mapping[str, Any]) -> NDArray[np.uint8]:
     stored = table["traits"]
     traits = np.zeros((len(TRAIT_NAMES), stored.shape[1]), np.uint8)
     traits[list(map(TRAIT_NAMES.index, read_strings(table["trait_names"])))] = stored
-    kinds = {name: kind for kind, name in KIND_NAMES.items()}
-    stored_kinds = np.array([kinds[name] for name in read_strings(table["kind_names"])], np.uint8)
+    stored_kinds = np.array(
+        [KINDS_BY_NAME[name] for name in read_strings(table["kind_names"])], np.uint8
+    )
     traits[KIND_COLUMN] = stored_kinds[traits[KIND_COLUMN]]
     return np.ascontiguousarray(traits.T)

@@ -23,12 +23,25 @@ AUXILIARY = 13
 TOPIC_MARKER = 14  # は, が
 OBJECT_MARKER = 15  # を
 NUMBER = 16
-STOP_UNLESS_NAME = 17  # Published stop lists hold "estados", as in "Estados Unidos".
+STOP_UNLESS_NAME = 17  # "mayo", but not "Plaza de Mayo".
 STOP = 18
 DATE_IF_CAPITALISED = 19  # "March", but not "march".
-KIND_NAMES = {kind: name for name, kind in list(globals().items()) if type(kind) is int}
-KINDS = len(KIND_NAMES)
+KINDS_BY_NAME = {name: kind for name, kind in list(globals().items()) if type(kind) is int}
+KINDS = len(KINDS_BY_NAME)
 NOMINAL_KINDS = (CONTENT, LETTER, PREFIX, INFIX, SUFFIX)  # The others are function words.
+
+# What else a content word can do. These are bits of the trait "usage".
+USAGES = {
+    "praise": (PRAISE := 1),  # "powerful": no part of a term.
+    "quality": (QUALITY := 2),  # "robust": part of a term only where the text repeats it.
+    "label": (LABEL := 4),  # "chapter": with a number, it is a place in the document.
+    "designator": (DESIGNATOR := 8),  # "type": a letter or a number after it is part of a term.
+    "eponymous": (EPONYMOUS := 16),  # "disease": it is named after people.
+    "collective": (COLLECTIVE := 32),  # "set": before "of", it says no more than "some".
+}
+
+# What the table of compounds says of a phrase, as bits. With none, it is a common noun.
+IS_NAME, IS_CLOSED, IS_HYPHENATED, IS_POSSESSIVE = 1, 2, 4, 8
 
 # Parts of speech and meanings are percentages of the word's uses.
 PARTS_OF_SPEECH = ("noun", "adjective", "finite", "past", "gerund", "adverb")
@@ -36,7 +49,9 @@ MEANINGS = ("person", "place", "time", "quantity", "action", "idea", "thing", "g
 TRAIT_NAMES = (
     "kind",
     "zipf",  # Ten times log10 of the uses per billion words.
+    "usage",
     "plural",
+    "countable",  # Known only where compounds are closed up.
     "proper",
     "acronym",
     "katakana",

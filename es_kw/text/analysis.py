@@ -15,6 +15,7 @@ from es_kw.options import Options
 from es_kw.text import detection
 from es_kw.text import tokens as tok
 from es_kw.text.characters import SCRIPT_TABLE, classes_of
+from es_kw.text.compounds import compound_nouns
 from es_kw.text.hashing import code_points
 from es_kw.text.scanner import PADDING, assign_roles, scan
 from es_kw.text.tagger import tag
@@ -58,7 +59,9 @@ class TextAnalysis:
         rows, blocks, morphemes = self._lay_out(documents, texts, codes)
         tokens = scan(codes, classes, rows, morphemes)
         assign_roles(blocks, tokens)
-        detection.choose_languages(codes, SCRIPT_TABLE, rows, tokens, *detection.common_words())
+        detection.choose_languages(
+            codes, classes, SCRIPT_TABLE, rows, tokens, *detection.common_words()
+        )
         try:
             self._vocabulary.intern(codes, rows, tokens)
         except BaseException:
@@ -66,7 +69,7 @@ class TextAnalysis:
             raise
         if self._user_phrases:
             self._user_phrases.merge(joined, codes, classes, rows, tokens)
-        tag(rows, tokens, self._vocabulary.words)
+        tag(codes, rows, tokens, self._vocabulary.words, compound_nouns())
         return tok.Batch(codes, rows, tokens, self._vocabulary.words, self._vocabulary.spellings)
 
     def _lay_out(

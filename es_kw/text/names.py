@@ -5,7 +5,13 @@ from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
 from es_kw.text.grammar import GRAMMAR
 
+MOSTLY = 50  # Percent of a word's uses.
+_NEARLY_ALWAYS = 85
+_USUALLY = 70
+# In the unit of the zipf column. "Kg" is below the first; "senator" and "drug" are above the other.
+_EVERYDAY_ZIPF, _FAMILIAR_ZIPF = 42, 38
 _LONGEST_UNIT = 4
+_CAPITALS_PER_SMALL_WORD = 4  # A sentence with more is a headline.
 
 
 @compiled
@@ -15,7 +21,7 @@ def read_names(tokens: Array, words: Array) -> None:
     for at in range(len(tokens)):
         token = tokens[at]
         if token["gap"] == tok.SENTENCE:
-            is_headline = capitalised > 4 * lower_case and capitalised > 1
+            is_headline = capitalised > _CAPITALS_PER_SMALL_WORD * lower_case and capitalised > 1
             for other in range(first, at if capitalised else first):
                 _read_capital(tokens[other], is_headline)
             first, lower_case, capitalised = at, 0, 0
@@ -32,9 +38,9 @@ def read_names(tokens: Array, words: Array) -> None:
                 before, word_before, token
             )
             token["kind"] = kinds.NUMBER if is_date else kinds.CONTENT
-        elif token["gap"] != tok.JOINED or token["flags"] & (tok.MORPHEME | tok.PROTECTED):
+        elif token["gap"] != tok.JOINED or token["flags"] & (tok.MORPHEME | tok.LISTED):
             continue
-        elif before["kind"] == kinds.NUMBER and _is_unit(token, word):
+        elif before["kind"] == kinds.NUMBER and is_unit(token, word):
             token["kind"] = kinds.NUMBER
         elif token["flags"] & tok.NAMELIKE and word["proper"] and _is_title(word_before):
             token["gap"] = tok.LINE  # "President" and "Nelson Mandela" are two phrases.
@@ -58,27 +64,35 @@ def _read_capital(token: Record, is_headline: bool) -> None:
 @compiled
 def _names_a_day(before: Record, word_before: Record, token: Record) -> bool:
     """Black Friday is not a date."""
-    is_epithet = word_before["adjective"] > 50 and before["flags"] & tok.CAPITALISED
+    is_epithet = word_before["adjective"] > MOSTLY and before["flags"] & tok.CAPITALISED
     return bool(is_epithet and token["gap"] == tok.JOINED)
 
 
 @compiled
-def _is_unit(token: Record, word: Record) -> bool:
+def is_unit(token: Record, word: Record) -> bool:
     """Whether a word after a number measures it: tonnes, years, kg."""
     if token["kind"] != kinds.CONTENT or token["flags"] & (tok.NAMELIKE | tok.HAS_DIGIT):
         return False
     is_short = token["end"] - token["start"] <= _LONGEST_UNIT
-    is_abbreviation = is_short and word["zipf"] < 42 and not (word["senses"] or word["proper"])
-    return bool(is_abbreviation or word["quantity"] + word["time"] > 85)
+    is_abbreviation = (
+        is_short and word["zipf"] < _EVERYDAY_ZIPF and not (word["senses"] or word["proper"])
+    )
+    return bool(is_abbreviation or word["quantity"] + word["time"] > _NEARLY_ALWAYS)
 
 
 @compiled
 def _is_title(word: Record) -> bool:
-    return bool(word["person"] >= 70 and word["zipf"] >= 42 and not word["proper"])
+    return bool(
+        word["person"] >= _USUALLY and word["zipf"] >= _EVERYDAY_ZIPF and not word["proper"]
+    )
 
 
 @compiled
 def _is_borrowed(token: Record, word: Record) -> bool:
     """Whether it is a common noun that serves in a name."""
-    is_common = word["zipf"] >= 38 and word["noun"] >= 50 and word["proper"] + word["person"] < 50
+    is_common = (
+        word["zipf"] >= _FAMILIAR_ZIPF
+        and word["noun"] >= MOSTLY
+        and word["proper"] + word["person"] < MOSTLY
+    )
     return bool(is_common and token["flags"] & tok.NAMELIKE)

@@ -4,6 +4,7 @@ import numpy as np
 
 from es_kw.jit import Array, Record, compiled, inlined, kernel
 from es_kw.languages import PROFILES
+from es_kw.languages.lexicon import EN_DASH, HYPHENS
 from es_kw.languages.words import NOT_CUT, STOP
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
@@ -12,12 +13,16 @@ from es_kw.text.hashing import EMPTY, extend, hash_span
 
 PADDING = "\n" * 4  # Lets every rule look a few characters ahead and back.
 
-_DOT, _HYPHEN, _SLASH, _AT, _PLUS, _SHARP, _COLON = map(ord, ".-/@+#:")
+_DOT, _SLASH, _AT, _PLUS, _SHARP, _COLON = map(ord, "./@+#:")
 _APOSTROPHES = (ord("'"), ord("’"))
-_CONNECTORS = (_HYPHEN, ord("‐"), ord("&"), ord("_"))
+_HYPHENS = tuple(map(ord, HYPHENS + EN_DASH))
+_CONNECTORS = (*_HYPHENS, ord("&"), ord("_"))
 _ELIDED = tuple({ord(word[-1]) for profile in PROFILES for word in profile.elisions.split()})
 _LOWER_CASE_BIT = 0x20
+_LONGEST_PACKED = 4
+_LEAST_SHOUTED = 4  # Fewer words in capitals, beside others, are acronyms.
 _SHORTEST_WRAPPED_LINE = 30
+_LONGEST_SLASHED_PART = 3  # "TCP/IP"
 _MIDDLE_DOT = ord("・")
 
 
@@ -80,7 +85,7 @@ def _scan_document(
         kind = classes[at]
         if kind == chars.SPACE:
             at += 1
-        elif kind & chars.STARTS_WORD:
+        elif kind & chars.STARTS_WORD or _starts_dotted_name(codes, classes, at):
             at, gap = _read_word(codes, classes, at, tokens[count], gap)
             count += 1
         elif kind == chars.NEWLINE:
@@ -113,9 +118,10 @@ def _read_word(
     codes: Array, classes: Array, start: int, token: Record, gap: int
 ) -> tuple[int, int]:
     """Fill the token; return where to go on, and the gap so far."""
-    end, seen, hashed = start, 0, EMPTY
+    # `seen` gathers the classes after the first character.
+    end, seen, hashed = start + 1, 0, extend(EMPTY, codes[np.uint64(start)])
     while classes[np.uint64(end)] & chars.IN_WORD:
-        seen |= classes[np.uint64(end)]
+        seen |= int(classes[np.uint64(end)])
         hashed = extend(hashed, codes[np.uint64(end)])
         end += 1
     resume, flags = end, 0
@@ -124,13 +130,32 @@ def _read_word(
         end, resume, seen, flags = _read_past_symbols(codes, classes, start, end, seen)
         if end != plain_end:
             hashed = hash_span(codes, start, end)
-    if classes[start] == chars.UPPER:
+    if seen & chars.UPPER and not flags & tok.HYPHENATED and _is_camel_case(classes, start, end):
+        flags |= tok.INNER_CAPITAL
+    seen |= int(classes[start])
+    if classes[start] == chars.UPPER or codes[start] == _DOT:
         flags |= tok.CAPITALISED if seen & chars.LOWER else tok.CAPITALISED | tok.ALL_CAPITALS
     if seen & chars.DIGIT:
         flags |= tok.HAS_DIGIT | (tok.NO_LETTER if seen == chars.DIGIT else 0)
     _start_token(token, start, end, gap)
     token["hash"], token["flags"] = hashed, flags
     return resume, tok.JOINED if resume == end else tok.SYMBOL
+
+
+@inlined
+def _starts_dotted_name(codes: Array, classes: Array, at: int) -> bool:
+    """As in ".NET"."""
+    is_loose_dot = codes[at] == _DOT and classes[at - 1] & (chars.WHITE_SPACE | chars.BRACKET)
+    return bool(is_loose_dot and classes[at + 1] & classes[at + 2] & chars.UPPER)
+
+
+@compiled
+def _is_camel_case(classes: Array, start: int, end: int) -> bool:
+    """Whether a capital follows a small letter, as in "iPhone" but not in "CPUs"."""
+    has_hump = False
+    for at in range(start + 1, end):
+        has_hump |= classes[at - 1] == chars.LOWER and classes[at] == chars.UPPER
+    return has_hump
 
 
 @compiled
@@ -140,11 +165,11 @@ def _read_past_symbols(
     """Keep R&D, C++, U.S., node.js and don't whole. Return end, resume, classes seen and flags."""
     flags, part, dotted = 0, start, False
     while classes[end + 1] & chars.IN_WORD and _connects(codes, classes, start, end):
-        flags |= tok.HYPHENATED if codes[end] == _HYPHEN else 0
+        flags |= tok.HYPHENATED if codes[end] in _HYPHENS else 0
         dotted = codes[end] == _DOT and end - part == 1
         end = part = end + 1
         while classes[end] & chars.IN_WORD:
-            seen |= classes[end]
+            seen |= int(classes[end])
             end += 1
     mark, after_letter = codes[end], classes[end - 1] & chars.LETTER
     if mark in _APOSTROPHES and classes[end + 1] & chars.LETTER:
@@ -152,6 +177,8 @@ def _read_past_symbols(
         if _short_word(codes, end + 1, suffix_end) in _CLITICS:
             return end, suffix_end, seen, flags | tok.POSSESSIVE
         end += 1
+    elif mark in _APOSTROPHES and codes[end - 1] == ord("s") and classes[end + 1] == chars.SPACE:
+        flags |= tok.POSSESSIVE  # "Bayes' theorem"
     elif mark == _DOT:
         initials = dotted and end - part == 1 and after_letter
         if initials or _short_word(codes, start, end) in _ABBREVIATIONS:
@@ -177,7 +204,8 @@ def _connects(codes: Array, classes: Array, start: int, at: int) -> bool:
         return bool(before == chars.DIGIT and after == chars.DIGIT)
     if mark == _SLASH:  # TCP/IP and I/O, but not and/or.
         capitals = before == after == chars.UPPER and classes[at + 2] != chars.LOWER
-        return bool(capitals and at - start <= 3 and _letters_end(classes, at + 1) - at <= 4)
+        longest = max(at - start, _letters_end(classes, at + 1) - at - 1)
+        return bool(capitals and longest <= _LONGEST_SLASHED_PART)
     if mark in _APOSTROPHES and after & chars.LETTER:
         suffix = _short_word(codes, at + 1, _letters_end(classes, at + 1))
         elided = (codes[at - 1] | _LOWER_CASE_BIT) in _ELIDED
@@ -196,8 +224,8 @@ def _letters_end(classes: Array, at: int) -> int:
 def _short_word(codes: Array, start: int, end: int) -> int:
     """A word of up to four letters as `_packed` gives it."""
     packed = 0
-    for at in range(start, end if end - start <= 4 else start):
-        packed = packed << 8 | min(codes[at], 0xFF)
+    for at in range(start, end if end - start <= _LONGEST_PACKED else start):
+        packed = packed << 8 | min(int(codes[at]), 0xFF)
     return packed
 
 
@@ -285,7 +313,7 @@ def _number_sentences(tokens: Array, segmented_language: int) -> None:
     for at in range(len(tokens)):
         token = tokens[at]
         if token["gap"] == tok.SENTENCE and at > first:
-            shouted = capitals >= 2 and (lower == 0 or capitals >= max(4, 2 * lower))
+            shouted = capitals > 1 and (lower == 0 or capitals >= max(_LEAST_SHOUTED, 2 * lower))
             if flags & tok.MORPHEME:
                 _mark_segmented(tokens[first:at], GRAMMAR[segmented_language]["has_spaces"])
             elif shouted:
@@ -294,8 +322,8 @@ def _number_sentences(tokens: Array, segmented_language: int) -> None:
             first, sentence, capitals, lower, flags = at, sentence + 1, 0, 0, 0
         token["sentence"] = sentence
         flags |= token["flags"]
-        capitals += token["flags"] & tok.ALL_CAPITALS != 0
-        lower += token["flags"] & (tok.ALL_CAPITALS | tok.HAS_DIGIT) == 0
+        capitals += int(token["flags"] & tok.ALL_CAPITALS != 0)
+        lower += int(token["flags"] & (tok.ALL_CAPITALS | tok.HAS_DIGIT) == 0)
 
 
 @compiled

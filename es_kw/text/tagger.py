@@ -7,9 +7,10 @@ import numpy as np
 from es_kw.jit import Array, Record, compiled, kernel
 from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
+from es_kw.text.compounds import PAIR_COUNT, PAIRS_REMEMBERED, count_pair, pair_count, pair_hash
 from es_kw.text.grammar import GRAMMAR, is_function_word
-from es_kw.text.hashing import EMPTY, SLOT, Hash, extend
-from es_kw.text.names import read_names
+from es_kw.text.names import MOSTLY, read_names
+from es_kw.text.terms import Context, read_terms
 
 # Neighbours beyond the kinds of word.
 _EDGE, _ADJECTIVE, _ADVERB, _VERB, _PLURAL = range(kinds.KINDS, kinds.KINDS + 5)
@@ -45,7 +46,7 @@ _VERB_AFTER = _odds(
 )
 _VERB_BEFORE = _odds(
     {
-        kinds.CONTENT: (1, 25, 1, 1),  # A plural seldom modifies a noun.
+        kinds.CONTENT: (1, 60, 1, 1),  # A plural seldom modifies a noun.
         _VERB: (0.5, 0.15, 1, 0.6),
         _ADVERB: (1, 0.7, 20, 1),
         _EDGE: (0.4, 0.25, 30, 0.15),
@@ -63,9 +64,20 @@ _VERB_BEFORE = _odds(
     }
 )
 _VERB_IF_NAMELIKE = 0.01
+_GERUND_BEFORE_NAME = 30  # "a library wrapping OpenSSL"
 _TECHNICAL_ZIPF = 36
-_COMPOUNDS_REMEMBERED = 1024
-_NOUN_ANYWAY = 0.5  # Percent. The tables are not complete.
+# In percent of a word's uses.
+_NOUN_ANYWAY = 0.5  # The tables are not complete.
+_NOUN_IF_NAMELIKE = 40
+_SOMETIMES = 20
+# The share of each verb form's uses that serve as a noun or a modifier.
+_NOUN_PER_GERUND, _NOUN_PER_COMMON_GERUND = 0.6, 0.02
+_MODIFIER_PER_PAST, _MODIFIER_PER_GERUND = 0.5, 0.2
+_NOUN_PER_HYPHENATED_VERB = 0.5
+_VERB_AFTER_AUXILIARY = 10  # Times its uses as a noun.
+# Chances of a token, in percent.
+_SURE, _LIKELY, _CERTAIN = 75, 90, 100
+_SMALL_LETTER_DISCOUNT = 4  # Where nouns have capitals, it divides the chance of one without.
 
 
 class _Before(NamedTuple):
@@ -88,33 +100,47 @@ def _verb_odds(form: int, before: _Before, after: int) -> float:
 
 
 @kernel
-def tag(documents: Array, tokens: Array, words: Array) -> None:
-    compounds = np.zeros(_COMPOUNDS_REMEMBERED, SLOT)
-    for document in documents:
-        first, end = document["first_token"], document["end_token"]
-        read_names(tokens[first : end + 1], words)
-        before = _surely(_EDGE)
-        for at in range(first, end):
-            token, following = tokens[at], tokens[at + 1]
-            if token["gap"] != tok.JOINED:
-                is_owner = tokens[at - 1]["flags"] & tok.POSSESSIVE
-                before = _surely(kinds.DETERMINER if is_owner else _EDGE)
-            if token["kind"] == kinds.INFIX:
-                token["nominal"], before = 100, _surely(_EDGE)
-            elif is_function_word(token["kind"]):
-                before = _surely(token["kind"])
-            elif token["flags"] & tok.MORPHEME:
-                _tag_morpheme(token, words[token["word"]], before.likely)
-                before = _surely(token["kind"])
-            else:
-                after = _as_next(following, words[following["word"]])
-                before = _tag_word(token, words[token["word"]], before, after)
-        if first == end:
-            continue
-        if GRAMMAR[document["language"]]["verbs_look_like_nouns"]:
-            _keep_repeated_compounds(tokens, first, end, words, compounds)
-        elif GRAMMAR[document["language"]]["capitalises_nouns"]:
-            _keep_capitalised_nouns(tokens[first:end])
+def tag(codes: Array, documents: Array, all_tokens: Array, words: Array, compounds: Array) -> None:
+    pair_counts = np.zeros(PAIRS_REMEMBERED, PAIR_COUNT)
+    doubtful = np.empty(len(all_tokens), np.int32)
+    for number in range(len(documents)):
+        document = documents[number]
+        tokens = all_tokens[document["first_token"] : document["end_token"] + 1]
+        if len(tokens) > 1:
+            read_names(tokens, words)
+            # The two counts of pairs share a table, each under its own number.
+            read_terms(Context(codes, tokens, words, compounds, pair_counts, -1 - number), doubtful)
+            _tag_tokens(tokens, words)
+            if GRAMMAR[document["language"]]["verbs_look_like_nouns"]:
+                _keep_repeated_compounds(tokens, words, pair_counts, number)
+
+
+@compiled
+def _tag_tokens(tokens: Array, words: Array) -> None:
+    before = _surely(_EDGE)
+    for at in range(len(tokens) - 1):
+        token, following = tokens[at], tokens[at + 1]
+        if tokens[at - 1]["flags"] & tok.POSSESSIVE:
+            before = _surely(kinds.DETERMINER)
+        elif token["gap"] != tok.JOINED:
+            before = _surely(_EDGE)
+        if token["kind"] == kinds.INFIX:
+            token["nominal"], before = _CERTAIN, _surely(_EDGE)
+        elif is_function_word(token["kind"]):
+            before = _surely(token["kind"])
+        elif token["flags"] & tok.MORPHEME:
+            _tag_morpheme(token, words[token["word"]], before.likely)
+            before = _surely(token["kind"])
+        elif token["flags"] & tok.DESIGNATION:
+            token["nominal"] = token["noun"] = _CERTAIN
+            # It ends its phrase about as often as a plural does.
+            before = _Before(np.int64(kinds.CONTENT), np.int64(_PLURAL), 0.5)  # type: ignore[arg-type]
+        else:
+            after = _as_next(following, words[following["word"]])
+            is_before_name = after == kinds.CONTENT and following["flags"] & tok.NAMELIKE != 0
+            before = _tag_word(token, words[token["word"]], before, after, is_before_name)
+            if GRAMMAR[token["language"]]["capitalises_nouns"]:
+                _trust_capital(token)
 
 
 @compiled
@@ -124,39 +150,53 @@ def _as_next(token: Record, word: Record) -> int:
         return _EDGE
     if token["kind"] != kinds.CONTENT or token["flags"] & (tok.NAMELIKE | tok.HYPHENATED):
         return int(token["kind"])
-    if word["adverb"] > 50:
+    if word["adverb"] > MOSTLY:
         return _ADVERB
-    return _VERB if word["finite"] + word["past"] > 50 else kinds.CONTENT
+    return _VERB if word["finite"] + word["past"] > MOSTLY else kinds.CONTENT
 
 
 @compiled
-def _tag_word(token: Record, word: Record, before: _Before, after: int) -> _Before:
+def _tag_word(
+    token: Record, word: Record, before: _Before, after: int, is_before_name: bool
+) -> _Before:
     has_bare_verbs = GRAMMAR[token["language"]]["verbs_look_like_nouns"]
     # A common -ing form is a noun only if the lexicon says so; a technical one may be anyway.
     may_be_noun = word["noun"] or word["zipf"] < _TECHNICAL_ZIPF
-    noun = _NOUN_ANYWAY + word["noun"] + (0.6 if may_be_noun else 0.02) * word["gerund"]
-    modifier = word["adjective"] + 0.5 * word["past"] + 0.2 * word["gerund"]
+    noun_per_gerund = _NOUN_PER_GERUND if may_be_noun else _NOUN_PER_COMMON_GERUND
+    noun = _NOUN_ANYWAY + word["noun"] + noun_per_gerund * word["gerund"]
+    modifier = word["adjective"] + _MODIFIER_PER_PAST * word["past"]
+    modifier += _MODIFIER_PER_GERUND * word["gerund"]
+    if (
+        has_bare_verbs
+        and before.likely == kinds.CONTENT
+        and word["noun"]
+        and after != kinds.CONTENT
+    ):
+        noun += word["adjective"]  # An adjective does not follow its noun: "password prompt".
     verb, adverb = 0.0, float(word["adverb"])
     if token["flags"] & tok.HYPHENATED:
-        noun, modifier, adverb = noun + 0.5 * word["finite"], modifier + adverb, 0.0
+        noun += _NOUN_PER_HYPHENATED_VERB * word["finite"]
+        modifier, adverb = modifier + adverb, 0.0
     elif word["finite"] or word["past"] or word["gerund"]:
         finite = _BASE_FORM if has_bare_verbs and not word["plural"] else _S_FORM
         verb += word["finite"] * _verb_odds(finite, before, after)
         verb += word["past"] * _verb_odds(_PAST, before, after)
-        verb += word["gerund"] * _verb_odds(_GERUND, before, after)
-    if token["flags"] & (tok.NAMELIKE | tok.PROTECTED):
-        noun, verb, adverb = noun + 40, verb * _VERB_IF_NAMELIKE, adverb * _VERB_IF_NAMELIKE
+        gerund = word["gerund"] * _verb_odds(_GERUND, before, after)
+        verb += gerund * _GERUND_BEFORE_NAME if is_before_name else gerund
+    if token["flags"] & (tok.NAMELIKE | tok.LISTED | tok.INNER_CAPITAL):
+        noun += _NOUN_IF_NAMELIKE
+        verb, adverb = verb * _VERB_IF_NAMELIKE, adverb * _VERB_IF_NAMELIKE
     elif not has_bare_verbs and before.likely == kinds.AUXILIARY:
-        verb += 10 * noun  # A noun would have an article here.
+        verb += _VERB_AFTER_AUXILIARY * noun  # A noun would have an article here.
     head = noun
     if (
         after != kinds.CONTENT
         and before.likely not in (kinds.AUXILIARY, _ADVERB)
-        and word["noun"] > 20
+        and word["noun"] > _SOMETIMES
     ):
         head += modifier  # With nothing left to modify, it is the noun.
     elif after == kinds.CONTENT and token["flags"] & tok.HYPHENATED:
-        head *= 0.5  # "cone-beam scanner"
+        head /= 2  # "cone-beam scanner"
     percent = 100 / (noun + modifier + verb + adverb)
     token["nominal"], token["noun"] = percent * (noun + modifier) + 0.5, percent * head + 0.5
     as_nominal = _ADJECTIVE if modifier > noun else _PLURAL if word["plural"] else kinds.CONTENT
@@ -178,45 +218,32 @@ def _tag_morpheme(token: Record, word: Record, before: int) -> None:
 
 
 @compiled
-def _keep_repeated_compounds(
-    tokens: Array, first: int, end: int, words: Array, compounds: Array
-) -> None:
+def _keep_repeated_compounds(tokens: Array, words: Array, pair_counts: Array, number: int) -> None:
     """In a text about a heat pump, "heat pumps need power" does not say that heat pumps a need."""
-    for at in range(first + 1, end):
-        if tokens[at]["noun"] >= 75 and _follows_nominal(tokens, at):
-            pair = _pair(tokens, at, words)
-            slot = compounds[pair % np.uint64(_COMPOUNDS_REMEMBERED)]
-            slot["hash"], slot["value"] = pair, first
-    for at in range(first + 1, end - 1):
+    for at in range(1, len(tokens) - 1):
+        if tokens[at]["noun"] >= _SURE and _follows_nominal(tokens, at):
+            count_pair(pair_counts, pair_hash(tokens, at - 1, words), number)
+    for at in range(1, len(tokens) - 2):
         token, following = tokens[at], tokens[at + 1]
-        if token["nominal"] >= 50 or token["kind"] != kinds.CONTENT:
+        if token["nominal"] >= MOSTLY or token["kind"] != kinds.CONTENT:
             continue
         word, next_word = words[token["word"]], words[following["word"]]
         may_be_verb = following["kind"] == kinds.CONTENT and next_word["finite"]
         is_joined = following["gap"] == tok.JOINED and _follows_nominal(tokens, at)
-        if word["plural"] and may_be_verb and is_joined and not next_word["plural"]:
-            pair = _pair(tokens, at, words)
-            slot = compounds[pair % np.uint64(_COMPOUNDS_REMEMBERED)]
-            if slot["hash"] == pair and slot["value"] == first:
-                token["nominal"] = token["noun"] = 90
-                following["nominal"] = following["noun"] = 10
+        is_doubtful = word["plural"] and may_be_verb and is_joined and not next_word["plural"]
+        if is_doubtful and pair_count(pair_counts, pair_hash(tokens, at - 1, words), number):
+            token["nominal"] = token["noun"] = _LIKELY
+            following["nominal"] = following["noun"] = _CERTAIN - _LIKELY
 
 
 @compiled
 def _follows_nominal(tokens: Array, at: int) -> bool:
-    return bool(tokens[at]["gap"] == tok.JOINED and tokens[at - 1]["nominal"] >= 50)
+    return bool(tokens[at]["gap"] == tok.JOINED and tokens[at - 1]["nominal"] >= MOSTLY)
 
 
 @compiled
-def _pair(tokens: Array, at: int, words: Array) -> Hash:
-    modifier, head = words[tokens[at - 1]["word"]], words[tokens[at]["word"]]
-    return extend(extend(EMPTY, modifier["form"]), head["singular"])
-
-
-@compiled
-def _keep_capitalised_nouns(tokens: Array) -> None:
-    for token in tokens:
-        if not token["flags"] & (tok.CAPITALISED | tok.MORPHEME | tok.PROTECTED):
-            token["noun"] = token["noun"] // 4
-        elif token["kind"] == kinds.CONTENT and token["gap"] != tok.SENTENCE:
-            token["nominal"] = token["noun"] = 100
+def _trust_capital(token: Record) -> None:
+    if not token["flags"] & (tok.CAPITALISED | tok.INNER_CAPITAL | tok.LISTED):
+        token["noun"] = token["noun"] // _SMALL_LETTER_DISCOUNT
+    elif token["kind"] == kinds.CONTENT and token["gap"] != tok.SENTENCE:
+        token["nominal"] = token["noun"] = _CERTAIN

@@ -31,9 +31,16 @@ NAMELIKE = 32  # Capitalised where only a name would be.
 POSSESSIVE = 64
 MORPHEME = 128  # Cut by a segmenter.
 IN_SEGMENTED = 256  # Its sentence has morphemes.
-PROTECTED = 512
+PROTECTED = 512  # One of the user's protected phrases.
 IN_LIST = 1024  # In a run of nouns too long to be one phrase.
 NO_LETTER = 2048
+LISTED = 4096  # On any of the user's lists.
+INNER_CAPITAL = 8192  # "iPhone", "TrueType"
+DESIGNATION = 16384  # The number or letter in "Boeing 737" and "vitamin A".
+FOREIGN = 32768  # Its sentence is in a language that has no profile.
+
+# Two rows of the vocabulary stand for many tokens. The first is also the closing token's.
+NO_WORD, ANY_NUMBER = 0, 1
 
 TOKEN = np.dtype(
     [

@@ -4,8 +4,9 @@ import numpy as np
 
 from es_kw.jit import Array, compiled, kernel
 from es_kw.languages import DEFAULT, words
-from es_kw.languages.lexicon import lexicon_for
-from es_kw.markup.reading import visible_text
+from es_kw.languages.lexicon import lexicon_for, with_plain_marks
+from es_kw.languages.morphology import profile_of
+from es_kw.markup.characters import normalised
 from es_kw.options import Options
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
@@ -26,22 +27,34 @@ class UserPhrases:
         entries = list(enumerate([*keys, *options.stop_words], vocabulary.size))
         vocabulary.add(words.Descriptions(forms, forms, forms, np.array(traits, np.uint8)))
         # A phrase as listed wins over the plural of another.
-        rows = {variant: row for row, phrase in entries for variant in _other_numbers(phrase)}
+        rows = {
+            variant: row
+            for row, phrase in entries
+            for variant in _other_numbers(phrase, options.lang)
+        }
         rows |= {_spelling(phrase): row for row, phrase in entries}
         hashes = np.array([_hash(code_points(spelling)) for spelling in rows], np.uint64)
         self._table = table_of(hashes, np.array(list(rows.values())), len(rows))
+        # The rows of the protected phrases, which come first.
+        self._protected = entries[0][0], entries[0][0] + len(options.protected_phrases)
         self._longest = max(map(len, rows))
 
     def merge(
         self, text: str, codes: Array, classes: Array, documents: Array, tokens: Array
     ) -> None:
-        # İ is the one letter whose lower case is longer.
-        lower = code_points(text.replace("İ", "I").replace("’", "'").lower())
-        _merge(lower, codes, classes, documents, tokens, self._table, self._longest)
+        lower = code_points(_lower(text))
+        _merge(
+            lower, codes, classes, documents, tokens, self._table, self._longest, self._protected
+        )
+
+
+def _lower(text: str) -> str:
+    """Of the same length. İ is the one letter whose lower case is longer."""
+    return with_plain_marks(text.replace("İ", "I").lower())
 
 
 def _folded(phrase: str) -> str:
-    return " ".join(visible_text(phrase).replace("İ", "I").replace("’", "'").lower().split())
+    return " ".join(_lower(normalised(phrase)).split())
 
 
 def _spelling(phrase: str) -> str:
@@ -52,12 +65,13 @@ def _spelling(phrase: str) -> str:
     )
 
 
-def _other_numbers(phrase: str) -> list[str]:
-    lexicon = lexicon_for(DEFAULT.code)
+def _other_numbers(phrase: str, language: str) -> list[str]:
+    lexicon = lexicon_for(profile_of("", language).code)
     start, space, last = _spelling(phrase).rpartition(" ")
     singular = lexicon.singular(last)
-    forms = (singular, singular + "s", singular + "es", singular[:-1] + "ies")
-    return [start + space + form for form in forms if lexicon.singular(form) == singular]
+    forms = (last + "s", singular, singular + "s", singular + "es", singular[:-1] + "ies")
+    same = [form for form in forms if lexicon.singular(form) == singular]
+    return [start + space + form for form in (*same, *lexicon.other_forms(singular))]
 
 
 @kernel
@@ -74,6 +88,7 @@ def _merge(
     tokens: Array,
     table: Array,
     longest: int,
+    protected: tuple[int, int],
 ) -> None:
     for document in documents:
         kept = at = document["first_token"]
@@ -81,11 +96,18 @@ def _merge(
         while at < end:
             token = tokens[at]
             row, last, last_end = _longest_match(lower, classes, tokens, at, end, table, longest)
-            if row == ABSENT and token["flags"] & tok.ALL_CAPITALS and not token["context"]:
+            if (
+                row == ABSENT
+                and token["flags"] & tok.ALL_CAPITALS
+                and token["context"] != tok.SHOUTED
+            ):
                 row = look_up(table, hash_span(codes, token["start"], token["end"]))
             if row != ABSENT:
                 token["word"], token["end"] = row, last_end
-                token["flags"] |= tok.PROTECTED
+                token["flags"] |= tok.LISTED
+                if protected[0] <= row < protected[1]:
+                    token["flags"] |= tok.PROTECTED
+                token["flags"] &= ~tok.POSSESSIVE | tokens[last]["flags"]
                 if last > at:
                     token["flags"] &= ~tok.ALL_CAPITALS
             tokens[kept] = token
@@ -108,7 +130,7 @@ def _longest_match(
         is_space = classes[at] in (chars.SPACE, chars.NEWLINE)
         if not (is_space and classes[at - 1] in (chars.SPACE, chars.NEWLINE)):
             hashed, length = extend(hashed, _SPACE if is_space else lower[at]), length + 1
-        last += at == tokens[last + 1]["start"]
+        last += int(at == tokens[last + 1]["start"])
         at += 1
         if at >= tokens[last]["end"] and look_up(table, hashed) != ABSENT:
             match = look_up(table, hashed), last, at

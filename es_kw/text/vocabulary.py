@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from es_kw.jit import Array, kernel
+from es_kw.jit import Array, Record, inlined, kernel
 from es_kw.languages.profile import Analyzer
 from es_kw.languages.words import NUMBER, STOP, TRAIT_NAMES, Descriptions, traits_row
 from es_kw.text import tokens as tok
@@ -14,8 +14,7 @@ _NEW_WORDS_AT_ONCE = 4096
 _LONGEST_WORD = 40  # Longer ones are hashes and encoded data.
 _TRAITS_OFFSET = tok.WORD.fields[TRAIT_NAMES[0]][1]  # type: ignore[index]
 _NEW_WORD = np.dtype([("language", np.int32), ("context", np.int32)])
-# Two rows stand for many tokens: one for a closing token or an overlong word, one for a number.
-_STOP_ROW, _NUMBER_ROW = 0, 1
+_LONGEST_LOOSE_NUMBER = 2  # "type 2". After a name, a longer one is kept too: "Boeing 737".
 _NEWLINE = ord("\n")
 
 
@@ -115,8 +114,11 @@ def _assign_rows(
     for document in documents:
         for at in range(max(done, document["first_token"]), document["end_token"]):
             token = tokens[at]
-            if token["flags"] & tok.NO_LETTER or token["end"] - token["start"] > _LONGEST_WORD:
-                token["word"] = _NUMBER_ROW if token["flags"] & tok.NO_LETTER else _STOP_ROW
+            if token["flags"] & tok.NO_LETTER and not _may_join_a_term(tokens[at - 1], token):
+                token["word"] = tok.ANY_NUMBER
+                continue
+            if token["end"] - token["start"] > _LONGEST_WORD or token["flags"] & tok.FOREIGN:
+                token["word"] = tok.NO_WORD
                 continue
             language = int(token["language"])
             hashed = extend(token["hash"], (language << 16 | int(token["context"])) << 32)
@@ -139,6 +141,14 @@ def _assign_rows(
                 count, length = count + 1, length + 1
             token["word"] = slot["value"]
     return len(tokens), count, length, only_language
+
+
+@inlined
+def _may_join_a_term(before: Record, number: Record) -> bool:
+    is_short = number["end"] - number["start"] <= _LONGEST_LOOSE_NUMBER
+    is_after_name = before["flags"] & (tok.CAPITALISED | tok.INNER_CAPITAL)
+    is_after_word = number["gap"] == tok.JOINED and not before["flags"] & tok.NO_LETTER
+    return bool(is_after_word and (is_short or is_after_name))
 
 
 @kernel

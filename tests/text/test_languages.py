@@ -69,7 +69,8 @@ def test_short_and_odd_texts(text, lang):
 def common_words(lang):
     with np.load(DATA / f"{lang}.npz") as table:
         known = read_strings(table["words"])
-    return [word for word in known if word.isalpha() and lexicon_for(lang).zipf(word) >= 3.5]
+    lexicon = lexicon_for(lang)
+    return [w for w in known if w.isalpha() and lexicon.zipf(w) >= 3.5 and lexicon.form(w) == w]
 
 
 def test_english_stems_equal_nltks():
