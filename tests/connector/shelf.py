@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager
 
 import es_kw
+from es_kw.index.cluster import Cluster
 from es_kw.index.failures import ClusterError
 from es_kw.index.transport import path_of
 from tests.proxy import Reply
@@ -71,6 +72,13 @@ class Shelf:
     def put(self, id_, source, **params):
         body = source.encode() if isinstance(source, str) else source
         return self.call("PUT", "_doc", id_, body=body, **params)
+
+    def delete(self, id_):
+        """A delete that was sent twice finds nothing the second time."""
+        try:
+            self.call("DELETE", "_doc", id_)
+        except ClusterError as error:
+            assert error.status == 404
 
     def update(self, id_, fields):
         return self.call("POST", "_update", id_, body={"doc": fields}, retry_on_conflict=20)
@@ -160,6 +168,14 @@ class Shelf:
             stop.set()
             thread.join(30)
         assert thread.report
+
+
+class PatientShelf(Shelf):
+    """Sends each request until it is answered, as an application must while nodes fail."""
+
+    def call(self, method, *segments, body=None, **params):
+        path = path_of(self.name, *segments)
+        return Cluster(self.client, reached=True).json(method, path, body, **params)
 
 
 def until(condition, timeout_s=120):

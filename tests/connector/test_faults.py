@@ -1,82 +1,23 @@
 """Everything at once, from a seed: a busy application, a bad network, kill -9 and a restart."""
 
-import json
 import random
 import subprocess
 import sys
-import threading
-from contextlib import contextmanager
+
+import pytest
 
 import es_kw
+from tests.connector.application import DOCUMENTS, SEED, Application
 from tests.connector.shelf import (
-    SUBJECTS,
     Shelf,
     actions_in,
-    article,
     error,
     is_bulk,
     is_page,
-    text_on,
     until,
     with_items_refused,
-    without_ours,
 )
 from tests.proxy import DROP, Proxy, Reply
-
-SEED = 20
-DOCUMENTS = 600
-
-
-class Application:
-    """The index's owner. `truth` is what each document must hold in the end."""
-
-    def __init__(self, shelf):
-        self.shelf = shelf
-        self.truth = {str(number): article(number) for number in range(DOCUMENTS)}
-        self.spelled = set()
-        self.random = random.Random(SEED)
-        self.steps = 0
-
-    def step(self):
-        id_, self.steps = str(self.random.randrange(DOCUMENTS // 2)), self.steps + 1
-        fresh = article(self.random.randrange(100), step=self.steps)
-        action = self.random.choice(["index", "number", "text", "other", "again", "delete"])
-        if action == "number":
-            self.shelf.put(id_, json.dumps(fresh)[:-1] + ', "code": 1.10}')
-            self.truth[id_] = fresh | {"code": 1.1}
-            self.spelled.add(id_)
-            return
-        if action == "index" or id_ not in self.truth:
-            self.shelf.put(id_, fresh)
-            self.truth[id_] = fresh
-        elif action == "delete":
-            self.shelf.call("DELETE", "_doc", id_)
-            del self.truth[id_]
-        elif action == "again":
-            kept = self.random.sample(["keywords", "keywords_packed"], self.random.randrange(3))
-            old = self.shelf.source(id_)
-            self.truth[id_] = self.random.choice([fresh, self.truth[id_]])
-            self.shelf.put(id_, self.truth[id_] | {name: old.get(name) for name in kept})
-        else:
-            text = {"text": text_on(self.random.choice(SUBJECTS))}
-            change = text if action == "text" else {"step": self.steps}
-            self.shelf.update(id_, change)
-            self.truth[id_] = self.truth[id_] | change
-        self.spelled.discard(id_)
-
-    @contextmanager
-    def running(self):
-        def run():
-            while not done.wait(0.002):
-                self.step()
-
-        done = threading.Event()
-        thread = threading.Thread(target=run)
-        thread.start()
-        yield
-        assert thread.is_alive()
-        done.set()
-        thread.join()
 
 
 class BadNetwork:
@@ -101,12 +42,13 @@ class BadNetwork:
         return {"429": error(429, "rejected"), "413": Reply(413), "dropped": DROP}.get(fault)
 
 
+@pytest.mark.slow
 def test_no_document_ends_stale_lost_revived_or_altered(local_server, index_name):
     shelf = Shelf(local_server.url, index_name)
     shelf.create(DOCUMENTS, fields={"code": {"type": "keyword"}}, settings={"number_of_shards": 3})
     application, network = Application(shelf), BadNetwork()
     with Proxy(shelf.url, network) as proxy:
-        command = ["reindex", shelf.name, "--url", proxy.url]
+        command = ["reindex", shelf.name, "--url", proxy.url, "--versioning", "internal"]
         with application.running():
             for bulks in (4, 12):
                 with subprocess.Popen([sys.executable, "-m", "es_kw", *command]) as process:
@@ -124,9 +66,7 @@ def test_no_document_ends_stale_lost_revived_or_altered(local_server, index_name
                 until(lambda: application.steps > steps + 150)
             until(lambda: es_kw.status(shelf.client, shelf.name).pending == 0)
     assert watcher.report.conflicts and watcher.report.byte_exact
-    assert {id_: without_ours(one) for id_, one in shelf.sources().items()} == application.truth
-    assert {hit["_id"] for hit in shelf.hits({"term": {"code": "1.10"}})} == application.spelled
-    shelf.assert_current(len(application.truth))
+    application.assert_intact()
 
 
 def test_a_killed_run_resumes_from_its_cursor(new_shelf, proxy):

@@ -115,33 +115,30 @@ def test_a_failed_search_gives_its_root_cause(client, index_name):
         Reply(200, b"<html>Welcome</html>", {"content-type": "text/html"}),
         Reply(404, b"<html>Not found</html>", {"content-type": "text/html"}),
         Reply(302, b"", {"location": "/login"}),
-        Reply(200, {"hello": "world"}),
         Reply(200, b'{"cut sho'),
     ],
 )
 def test_another_kind_of_server_is_called_that(proxy, reply):
     proxy.hook = lambda request: reply
     with pytest.raises(ClusterError, match="does not answer like Elasticsearch or OpenSearch"):
-        _ = connect(proxy.url).version
+        connect(proxy.url).json("GET", "/")
 
 
-@pytest.mark.parametrize(
-    ("reason", "expected"),
-    [
-        ("no permissions for [cluster:monitor/main] and User [name=kw]", True),
-        ("action [cluster:monitor/main] is unauthorized for user [kw]", False),
-    ],
-)
-def test_the_product_is_known_without_cluster_privileges(proxy, reason, expected):
-    error = {"type": "security_exception", "reason": reason}
-    proxy.hook = lambda request: Reply(403, {"error": {"root_cause": [error], **error}})
-    assert connect(proxy.url).is_opensearch is expected
+@pytest.mark.parametrize("trouble", ["down", DROP, Reply(503)])
+@pytest.mark.parametrize("kind", KINDS)
+def test_another_node_stands_in_for_one_in_trouble(kind, trouble, server, proxy):
+    proxy.hook = lambda request: trouble
+    with closed_port() as closed:
+        client = as_client(KINDS[kind]([closed if trouble == "down" else proxy.url, server.url]))
+        assert all("version" in client.json("GET", "/") for _ in range(4))
 
 
-def test_a_callers_client_is_asked_for_its_version_once(proxy, client):
-    own = OpenSearch(proxy.url)
-    assert as_client(own).version == as_client(own).version == client.version >= (2, 19)
-    assert len(proxy.requests) == 1
+def test_the_command_takes_several_nodes(run_cli, server, client, index_name):
+    client.request("PUT", path_of(index_name))
+    with closed_port() as closed:
+        repeated = run_cli("status", index_name, "--url", closed, "--url", server.url)
+        listed = run_cli("status", index_name, env={"ES_KW_URL": f"{closed}, {server.url}"})
+    assert (repeated.exit_code, listed.exit_code) == (0, 0)
 
 
 def test_forty_threads_have_requests_in_flight_at_once(proxy):
