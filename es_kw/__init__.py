@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from es_kw.keywords.api import extract as extract
     from es_kw.keywords.api import extract_many as extract_many
     from es_kw.keywords.types import Keyword as Keyword
+    from es_kw.tuning.evaluation import evaluate as evaluate
 
 # Loaded on first use, so that `es-kw --help` need not import Numba.
 _HOMES = {
@@ -24,6 +25,7 @@ _HOMES = {
     "Keyword": "keywords.types",
     "connect": "index.connect",
     "enrich": "connector.enrich",
+    "evaluate": "tuning.evaluation",
     "extract": "keywords.api",
     "extract_many": "keywords.api",
     "facets": "faceting.search",

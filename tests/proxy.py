@@ -15,6 +15,7 @@ import json
 import socket
 import ssl
 import threading
+from base64 import b64encode
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
@@ -63,7 +64,10 @@ class Request:
 
     def forward(self):
         headers = {"content-type": self.headers.get("content-type", "application/json")}
-        with closing(HTTPConnection(urlsplit(self.upstream).netloc, timeout=60)) as connection:
+        credentials, _, address = urlsplit(self.upstream).netloc.rpartition("@")
+        if credentials:
+            headers["authorization"] = f"Basic {b64encode(credentials.encode()).decode()}"
+        with closing(HTTPConnection(address, timeout=60)) as connection:
             connection.request(self.method, self.target, self.body or None, headers)
             answer = connection.getresponse()
             content_type = answer.getheader("content-type", "application/json")

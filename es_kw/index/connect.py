@@ -15,7 +15,7 @@ from es_kw.index.transport import DEFAULT_TIMEOUT_S, Client, ElasticClient
 DEFAULT_URL = "http://localhost:9200"
 # Opened on demand. Above the service's 40 threads, so that none waits for a connection.
 MAX_CONNECTIONS = 64
-_BETWEEN_URLS = re.compile(r"(?i),(?=\s*https?://)")  # A password may hold a comma too.
+_BETWEEN_URLS = re.compile(r"(?i),(?=\s*https?://|$)")  # A password may hold a comma too.
 
 
 def connect(
@@ -47,7 +47,7 @@ def node_configs(
     fingerprint: str | None = None,
 ) -> list[NodeConfig]:
     given = [url] if isinstance(url, str) else url or ()
-    urls = [part.strip() for one in given for part in _BETWEEN_URLS.split(one)]
+    urls = [part.strip() for one in given for part in _BETWEEN_URLS.split(one) if part]
     nodes = dict.fromkeys(_locate(one, cloud_id) for one in urls or [""])
     return [
         _with_trust(node.replace(connections_per_node=MAX_CONNECTIONS), ca_file, fingerprint)

@@ -127,7 +127,8 @@ class Writer:
 
     def _attempt(self, changes: Sequence[Change]) -> Iterator[tuple[Change, Item]]:
         may_be_partial = not self._sees_whole_sources(changes)
-        ready, doubtful = [], []
+        ready: list[Change] = []
+        doubtful: list[Change] = []
         for change in changes:
             is_unguarded = change.method is Method.EXACT_SAME_VERSION
             needs_probe = is_unguarded or (may_be_partial and change.method.is_whole)

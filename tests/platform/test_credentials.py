@@ -58,6 +58,10 @@ def with_login(url):
     return url.replace("://", f"://kw:{quote(SECRET, safe='')}@")
 
 
+def about(client):
+    return client.json("GET", "/")["cluster_uuid"]
+
+
 def assert_no_secret(text):
     assert not [part for part in ("s3cret", BASIC.split()[1], API_KEY) if part in text]
 
@@ -78,7 +82,7 @@ def test_credentials_work_here_and_in_a_worker(secured, authority, open_client, 
     caplog.set_level(logging.DEBUG)
     here = as_client(open_client(secured.url, authority.file))
     assert here.portable
-    assert pickle.loads(pickle.dumps(here)).version == here.version == client.version
+    assert about(pickle.loads(pickle.dumps(here))) == about(here) == about(client)
     assert_no_secret(repr(here) + caplog.text)
 
 
@@ -87,7 +91,7 @@ def test_a_callers_opensearch_keeps_its_credentials_and_headers(secured, authori
         secured.url, ca_certs=authority.file, http_auth=("kw", "plain"), headers={"X-Team": "a"}
     )
     secured.hook = None
-    assert as_client(own).version == client.version
+    assert about(as_client(own)) == about(client)
     headers = secured.requests[0].headers
     assert (headers["authorization"], headers["x-team"]) == ("Basic a3c6cGxhaW4=", "a")
 
@@ -110,7 +114,7 @@ def test_a_callers_opensearch_signs_what_is_really_sent(server):
 
 def test_a_fingerprint_stands_in_for_the_authority(secured, client):
     pinned = connect(secured.url, fingerprint=secured.fingerprint, api_key=API_KEY)
-    assert pinned.version == client.version
+    assert about(pinned) == about(client)
 
 
 @pytest.mark.parametrize("trust", [{}, {"fingerprint": "ab" * 32}])
@@ -184,14 +188,14 @@ def test_every_option_has_its_variable(secured, authority, client):
     @click.command()
     @connection_options
     def version(client):
-        click.echo(client.version)
+        click.echo(about(client))
 
     for variables in (
         {"ES_KW_USER": "kw", "ES_KW_PASSWORD": SECRET, "ES_KW_CA_FILE": authority.file},
         {"ES_KW_API_KEY": API_KEY, "ES_KW_FINGERPRINT": secured.fingerprint},
     ):
         env = {"ES_KW_URL": secured.url, **variables}
-        assert CliRunner().invoke(version, env=env).output == f"{client.version}\n"
+        assert CliRunner().invoke(version, env=env).output == f"{about(client)}\n"
         assert_no_secret(CliRunner().invoke(version, ["--help"], env=env).output)
 
 

@@ -1,4 +1,6 @@
-"""No Elasticsearch is run here, so hold every request to the client generated from its API spec."""
+"""No Elasticsearch is run here, so hold every request to the installed client, which is generated
+from its API specification. That checks paths, parameters and a body's top-level keys, and no more.
+"""
 
 import re
 from operator import attrgetter
@@ -14,8 +16,9 @@ from tests.service.conftest import running
 
 # What es-kw may ask for, and the client's call for it.
 ENDPOINTS = {
-    "GET /": "info",
-    "POST /_bulk": "bulk",
+    "GET /_tasks": "tasks.list",
+    "PUT /_ingest/pipeline/{id}": "ingest.put_pipeline",
+    "POST /{index}/_bulk": "bulk",
     "POST /_index_template/_simulate_index/{name}": "indices.simulate_index_template",
     "GET /{index}": "indices.get",
     "PUT /{index}": "indices.create",
@@ -33,14 +36,10 @@ WHOLE_BODY = {"bulk": "operations", "index": "document"}
 
 
 def pose_as_elasticsearch(request):
-    """OpenSearch behind the traits by which es-kw tells the two apart."""
-    if request.path == "/":
-        return Reply(200, {"version": {"number": "9.3.0"}, "tagline": "You Know, for Search"})
-    sent = request.body
-    request.body = sent.replace(b"max_analyzed_offset", b"max_analyzer_offset")
+    """OpenSearch behind the index settings by which es-kw tells the two apart."""
     reply = request.forward()
-    request.body = sent
     reply.body = reply.body.replace(b"index.replication.type", b"index.other")
+    reply.body = re.sub(rb'(version.created":")\d+', rb"\g<1>9060000", reply.body)
     return reply
 
 
@@ -77,6 +76,7 @@ def test_what_only_opensearch_defines_would_be_noticed(query, body):
         as_the_client_would_send(Request("POST", f"/news/_search{query}", {}, body, ""))
 
 
+@pytest.mark.opensearch
 def test_every_request_is_one_that_elasticsearch_defines(server, client, index_name):
     alias = index_name
     # A numbered index behind an alias may roll over, which makes `enrich` ask about templates.
@@ -90,4 +90,3 @@ def test_every_request_is_one_that_elasticsearch_defines(server, client, index_n
     for request in proxy.requests:
         assert as_the_client_would_send(request) == request.path, request
         assert "_primary" not in request.params.get("preference", "")
-        assert b"max_analyzer_offset" not in request.body
