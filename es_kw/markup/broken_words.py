@@ -20,7 +20,8 @@ _NO_VOCABULARY = Vocabulary(lambda _word: 0.0)
 
 _LETTER = r"[^\W\d_]"
 _GAP = r"(?: ?\n\n?[ \t]*+|[ \t]++\n[ \t]*+| )"
-_HYPHEN_AND_GAP = re.compile(rf"-(?=[ \n\t])(?<={_LETTER}-)({_GAP})({_LETTER}{{2,40}}+)")
+HYPHEN_AND_GAP = re.compile(rf"-(?=[ \n\t])(?<={_LETTER}-)({_GAP})({_LETTER}{{2,40}}+)")
+_NOT_LETTER = re.compile(r"[\W\d_]")
 _OTHER_HYPHEN = re.compile(r"[\u2010\u2011](?=[ \n])")
 _SOFT_HYPHEN = re.compile(r"\xad(?:-?[ \t]*+\n\s*+| (?=[a-zß-ÿ]))")
 _LONGEST_HALF, _LONGEST_ENDING, _LONGEST_SYLLABLE = 40, 3, 6  # In letters.
@@ -44,21 +45,19 @@ _LIST_MARKS = "・■●◆○□◇※【-*"
 
 def join_hyphenated(text: str, lexicons: Lexicons) -> str:
     """Join "desali- nation", and close up "long- term" with its hyphen kept."""
-    if not text.isascii():
-        if "\xad" in text:
-            text = _SOFT_HYPHEN.sub("", text)
-        if "\u2010" in text or "\u2011" in text:
-            text = _OTHER_HYPHEN.sub("-", text)
+    if "\xad" in text:
+        text = _SOFT_HYPHEN.sub("", text)
+    if "\u2010" in text or "\u2011" in text:
+        text = _OTHER_HYPHEN.sub("-", text)
     pieces: list[str] = []
     done, vocabulary = 0, None
     joints: dict[tuple[str, str, bool], str | None] = {}
-    for cut in _HYPHEN_AND_GAP.finditer(text):
+    for cut in HYPHEN_AND_GAP.finditer(text) if "-" in text else ():
         at_line_end = "\n" in cut[1]
         if cut[2] in _LINKING_WORDS and not at_line_end:
             continue
-        start = cut.start()
-        while start > max(cut.start() - _LONGEST_HALF, 0) and text[start - 1].isalpha():
-            start -= 1
+        backwards = text[max(cut.start() - _LONGEST_HALF, 0) : cut.start()][::-1]
+        start = cut.start() - len(_NOT_LETTER.split(backwards, 1)[0])
         halves = text[start : cut.start()], cut[2], at_line_end
         if halves not in joints:
             vocabulary = vocabulary or _vocabulary_of(text, lexicons)
@@ -93,7 +92,9 @@ def _joint(
     if vocabulary.closes_compounds and (at_line_end or len(right) > _LONGEST_ENDING):
         return ""
     shorter = min(len(left), len(right))
-    if joined >= _RARE_ZIPF and shorter <= _LONGEST_ENDING:
+    # A half that is rarer than the whole is no word in its own right, as in "photo-voltaic".
+    rarer = min(vocabulary.zipf(left.lower()), vocabulary.zipf(right.lower()))
+    if joined >= _RARE_ZIPF and (shorter <= _LONGEST_ENDING or rarer <= joined):
         return ""
     left_is_word, right_is_word = (_is_word(half, nearby, vocabulary) for half in (left, right))
     may_be_compound = not joined and (in_compound or shorter > _LONGEST_SYLLABLE)

@@ -6,7 +6,7 @@ from es_kw.markup.signs import shows
 
 _YEAR = r"(?:19|20)\d\d[a-z]?\b"
 _SIGN = re.compile(
-    r"\)(?:(?<=[ (](?:19|20)\d\d\))|(?<=\d{4}[a-c]\))|(?<=\d[-–]\d\))"
+    r"\)(?<=[\da-c]\))(?:(?<=[ (](?:19|20)\d\d\))|(?<=\d{4}[a-c]\))|(?<=\d[-–]\d\))"
     r"|(?<=p\. \d\))|(?<=p\. \d\d\)))"
 )
 _NAME = r"(?:(?:van|von|de|der|den)\s){0,2}[A-ZÀ-Þ][^\W\d_][\w'’-]{0,30}+"
@@ -27,10 +27,13 @@ _FEWEST_CITATIONS = 2  # A single "(Paris, 1998)" is more likely a place and a d
 
 
 def has_citations(text: str) -> bool:
-    return shows(text, ")", _SIGN)
+    may_have_year = ("0" in text and "2" in text) or ("9" in text and "1" in text)
+    return may_have_year and shows(text, ")", _SIGN)
 
 
 def without_citations(text: str) -> str:
+    if text.find("(") == text.rfind("(") and ";" not in text and "et al" not in text:
+        return text
     cited = {
         brackets: [_CITATION.fullmatch(part) for part in brackets.split(";")]
         for brackets in _BRACKETS.findall(text)

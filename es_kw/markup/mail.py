@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from es_kw.markup.blocks import Block, Role, merged
+from es_kw.markup.signs import shows
 
 _FROM = "From|Von|De|Da|Van|差出人|送信者"
 _SUBJECT = "Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp|件名"
@@ -20,9 +21,18 @@ _CLIENTS = """Sent[ ](?:from[ ](?:my|Mail|Outlook|Yahoo)|with[ ]Proton|via[ ]the
     |Get[ ]Outlook[ ]for|Von[ ]meinem[ ](?:iP|Samsung)|Envoyé[ ]de[ ]mon
     |Enviado[ ](?:desde[ ]mi|do[ ]meu)|Inviato[ ]da[ ]i
     |Verzonden[ ]vanaf[ ]mijn|iPhoneから送信"""
-# What follows a newline in mail.
-MAIL_SIGN = rf"""(?x:>[ >]*+[^\W\d]|--[ ]?\n|\*?(?:{_FROM}|{_SUBJECT})[ ]?:|{_CLIENTS}
-    |(?:{_SIGN_OFFS})[ ]*+\n)"""
+PHONES = ("iPhone", "iPad")
+_GREETINGS = ("Hi", "Hello", "Hey", "Dear", "Hallo", "Bonjour", "Hola", "Sehr geehrt")
+_HEADER_SIGN = re.compile(rf"(?m)^\*?(?:{_FROM}|{_SUBJECT}) ?:")
+_HEADER_ENDS = (" ", *_FROM.split("|"), *_SUBJECT.split("|"))
+_QUOTE_SIGN = re.compile(
+    # The first of several quoted lines, or one that follows a blank line or "wrote:".
+    r">(?<!.>)(?:(?<![^\n:]\n>)|(?=.*+\n>))[ >]*+[^\W\d][\w ]"
+)
+_ENDING_SIGN = re.compile(rf"\n(?:--[ ]?\n|{_CLIENTS}|(?:{_SIGN_OFFS})[ ]*+\n)", re.VERBOSE)
+_HEADER_COLONS = 8  # A header is looked for before so many colons.
+_LONG_MAIL_CHARS = 5000
+_TAIL_CHARS = 300  # Room for a signature.
 
 _QUOTE_MARKS = re.compile(r"[ ]{0,3}>(?:[ ]?>)*+[ ]?")
 _HEADER = re.compile(
@@ -57,9 +67,27 @@ _SIGNATURE_LINES, _SIGNATURE_WIDTH = 12, 80
 _SENTENCE_WORDS = 5  # So many words in lower case make a line a sentence; two fewer with a stop.
 
 
-def is_flattened_mail(text: str) -> bool:
-    """Whether a text without line ends is a mail that has lost them."""
-    return text.endswith(("iPhone", "iPad")) or (":" in text and " Subject: " in text)
+def is_mail(text: str) -> bool:
+    if "\n" not in text:  # It may have lost its line ends.
+        return text.endswith(PHONES) or (text.find(":") < text.rfind(":") and " Subject: " in text)
+    if (">" in text and shows(text, ">", _QUOTE_SIGN)) or (":" in text and _has_header(text)):
+        return True
+    if text.startswith(_GREETINGS) or ("@" in text and len(text) < _LONG_MAIL_CHARS):
+        return _ENDING_SIGN.search(text) is not None
+    ends_short = text.find("\n", -_SIGNATURE_WIDTH, -2) >= 0
+    return ends_short and _ENDING_SIGN.search(text, len(text) - _TAIL_CHARS) is not None
+
+
+def _has_header(text: str) -> bool:
+    colon = -1
+    for _ in range(_HEADER_COLONS):
+        if (colon := text.find(":", colon + 1)) < 0:
+            break
+        if text.endswith(_HEADER_ENDS, 0, colon) and _HEADER_SIGN.match(
+            text, text.rfind("\n", 0, colon) + 1
+        ):
+            return True
+    return False
 
 
 def read_mail(text: str) -> list[Block]:

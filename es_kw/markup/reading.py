@@ -9,14 +9,22 @@ from es_kw.markup.broken_words import Lexicons
 from es_kw.markup.characters import normalised
 from es_kw.markup.html import check_selector
 from es_kw.markup.latex import looks_like_latex, read_latex, without_formulas
+from es_kw.markup.mail import is_mail
 from es_kw.markup.markdown import looks_like_markdown, may_be_markdown, read_markdown
-from es_kw.markup.plain import line_sign, mended, read_plain
+from es_kw.markup.plain import mended, read_plain
 from es_kw.markup.rst import looks_like_rst, read_rst
+from es_kw.markup.running_heads import has_pages
 
 __all__ = ["check_selector", "read_blocks", "visible_text"]
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]")  # As in a terminal's log.
 _HTML_THROUGHOUT = re.compile(r"<(?:pre|script|style|body)[\s>]")
+# Text with nothing to read or mend: no marks, no loose hyphen, and no phone's signature.
+_ONLY_WORDS = re.compile(
+    r"[A-Za-z0-9 ,.'?!/]++(?:-[A-Za-z0-9][A-Za-z0-9 ,.'?!/]*+)*+(?<!iPhone)(?<!iPad)"
+)
+_SHORT_CHARS = 150
+_PROSE = Role.PROSE  # Looking up a member of an enum is slow.
 _READERS = {"markdown": read_markdown, "latex": read_latex, "rst": read_rst}
 
 
@@ -33,19 +41,27 @@ def read_blocks(
     `selector` picks the content of HTML. `lexicons` help to join words broken at a line's end.
     With `normalise=False` only the markup is taken away, and the words stay as they were written.
     """
+    if len(value) <= _SHORT_CHARS and markup == "auto" and _ONLY_WORDS.fullmatch(value):
+        return [Block(_PROSE, value)]  # As most titles are.
     if "\r" in value:
         value = value.replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in value:
         value = _COLOUR_CODE.sub("", value)
-    if not (value := value.removeprefix("\ufeff")):
+    if not value.isascii():
+        value = value.removeprefix("\ufeff")
+    if not value:
         return []
-    sign = None
     if markup == "auto":
-        value, markup, sign = _guess(value)
-    elif markup == "text":
-        sign = line_sign(value)
+        # Every format has one of these marks. A search for one character is as fast as memory,
+        # many times faster than a pattern or a loop, and most values go no further.
+        is_marked = (
+            "<" in value or "&" in value or "[" in value or "#" in value or "*" in value
+            or "`" in value or "=" in value or "|" in value or "~" in value or "$" in value
+            or "\\" in value or value[0] in "-+."
+        )  # fmt: skip
+        value, markup = _guess(value) if is_marked else (value, "text")
     if markup == "text":
-        blocks = read_plain(value, sign, lexicons) if normalise else [Block(Role.PROSE, value)]
+        blocks = read_plain(value, lexicons) if normalise else [Block(Role.PROSE, value)]
         if value.isascii():
             return blocks
     else:
@@ -71,29 +87,28 @@ def _read_markup(value: str, markup: str, selector: str | None) -> list[Block]:
     return _READERS[markup](value)
 
 
-def _guess(value: str) -> tuple[str, str, str | None]:
-    """The value without escapes, its markup and, for plain text, what its lines show it to be."""
+def _guess(value: str) -> tuple[str, str]:
+    """The value, with its escapes as its reader needs them, and its markup."""
     markup = _evident_markup(value)
     if markup == "html" and not html.opens_with_tag(value):
         if not html.is_mostly_text(value):
-            return html.escape_stray_tags(value), "html", None
+            return html.escape_stray_tags(value), "html"
         value, markup = html.without_tags(value), "text"
     if markup != "text":
-        return value, markup, None
+        return value, markup
     if "&" in value:
         if unescaped := html.unescaped_html(value):
-            return unescaped, "html", None
+            return unescaped, "html"
         value = html.without_entities(value)
-    sign = line_sign(value)
-    is_markdown = not sign and may_be_markdown(value) and "\f" not in value
-    return value, "markdown" if is_markdown else "text", sign
+    is_markdown = may_be_markdown(value) and not is_mail(value) and not has_pages(value)
+    return value, "markdown" if is_markdown else "text"
 
 
 def _evident_markup(value: str) -> str:
     has_tags = "<" in value
     if has_tags and html.is_html_document(value):
         return "html"
-    if ("`" in value or ":" in value) and looks_like_rst(value):
+    if ("`" in value or "=" in value or value[0] == ".") and looks_like_rst(value):
         return "rst"
     is_latex = ("\\" in value or "$" in value) and looks_like_latex(value)
     if is_latex and value.lstrip().startswith(("\\", "%")):
@@ -121,6 +136,6 @@ def _mended(block: Block, lexicons: Lexicons) -> list[Block]:
         return [block]
     if "\\" in text:
         text = without_formulas(text)
-    if role is Role.PROSE and line_sign(text) == "mail":
-        return read_plain(text, "mail", lexicons)
+    if role is Role.PROSE and is_mail(text):
+        return read_plain(text, lexicons)
     return [Block(role, mended(text, lexicons))]

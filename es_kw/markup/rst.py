@@ -29,7 +29,7 @@ _INLINE = re.compile(
 def looks_like_rst(value: str) -> bool:
     if "`" in value and shows(value, "`", _INLINE_SIGN):
         return "```" not in value or bool(_MARKED_LINE.search(value))
-    return ":" in value and shows(value, ":", _DIRECTIVE_SIGN) and bool(_MARKED_LINE.search(value))
+    return "\n" in value and shows(value, ":", _DIRECTIVE_SIGN) and bool(_MARKED_LINE.search(value))
 
 
 def read_rst(value: str) -> list[Block]:

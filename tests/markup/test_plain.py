@@ -30,6 +30,7 @@ JAPANESE = (
         ("net-\nwork", "network"),
         ("col-\nor", "color"),
         ("hylo-\nmorphism", "hylomorphism"),
+        ("photo-\nvoltaic", "photovoltaic"),
         ("long-\nterm", "long-term"),
         ("well-\nknown", "well-known"),
         ("X-\nray", "X-ray"),
