@@ -173,7 +173,7 @@ def measure_watch(url: str, documents: list[Document], arrivals: int) -> None:
         path, document = f"/{INDEX}/_doc/new-{number}", draw.choice(documents)
         client.request("PUT", path, {"title": document["title"], "text": document["text"]})
         started = time.perf_counter()
-        while "keywords_meta" not in client.json("GET", path)["_source"]:
+        while "keywords" not in client.json("GET", path)["_source"]:
             assert time.perf_counter() - started < 120, "watch has stopped."
             time.sleep(0.01)
         delay_s = time.perf_counter() - started
