@@ -73,9 +73,9 @@ def settle(client: Client, index: str) -> None:
     client.request("POST", f"/{index}/_refresh")
 
 
-def sampled(query: Json, aggregation: Json) -> Json:
+def sampled(query: Json, aggregation: Json, hits: int = HITS) -> Json:
     """A request for an aggregation over the query's top hits."""
-    top = {"sampler": {"shard_size": HITS}, "aggs": {"words": aggregation}}
+    top = {"sampler": {"shard_size": hits}, "aggs": {"words": aggregation}}
     return {"size": 0, "query": query, "aggs": {"top": top}}
 
 

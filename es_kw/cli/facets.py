@@ -41,11 +41,18 @@ def block_options(command: Command) -> Command:
     "--size",
     type=click.IntRange(1, limits.MAX_SIZE),
     default=limits.DEFAULT_SIZE,
-    help="Facets to print, the selected ones included.",
+    help="Facets to print, the selected and excluded ones included.",
 )
 @click.option(
-    "--select", "selected", metavar="KEY", multiple=True, help="Keep the hits that hold this key."
+    "--select", "selected", metavar="KEY", multiple=True, help="Keep the hits that have this key."
 )
+@click.option(
+    "--any", "any_of", metavar="KEY", multiple=True, help="Keep the hits that have one of these."
+)
+@click.option(
+    "--exclude", "excluded", metavar="KEY", multiple=True, help="Drop the hits that have this key."
+)
+@click.option("--group-by", metavar="F", help="Keyword field that the chunks of a document share.")
 @click.option("--method", type=click.Choice(limits.METHODS), default="extanp")
 @click.option(
     "--similarity",
@@ -72,6 +79,8 @@ def block_options(command: Command) -> Command:
 def facets(
     client: "Client",
     output_format: str,
+    selected: tuple[str, ...],
+    any_of: tuple[str, ...],
     block: tuple[str, ...],
     block_file: list[str] | None,
     **options: Any,
@@ -84,10 +93,12 @@ def facets(
     \b
     Example:
       es-kw facets news "heat pump" --select subsidy
+      es-kw facets news oil --any iran --any iraq --exclude "palm oil"
     """
     from es_kw.faceting.search import facets as find_facets
 
-    result = find_facets(client, block=[*block, *(block_file or ())], **options)
+    blocked = [*block, *(block_file or ())]
+    result = find_facets(client, selected=[*selected, any_of], block=blocked, **options)
     if output_format == "json":
         print_json(result.to_dict())
     else:
@@ -99,7 +110,8 @@ def facets(
 def print_facets(result: "Facets") -> None:
     click.echo(f"Hits: {result.total:,}; keywords from the top {result.sampled}")
     rows = [
-        ["*" * one.selected, one.label, one.doc_count, one.score, one.key] for one in result.buckets
+        ["*" * one.selected + "-" * one.excluded, one.label, one.doc_count, one.score, one.key]
+        for one in result.buckets
     ]
     if rows:
         print_table(["", "Facet", "Hits", "Score", "Key"], rows)

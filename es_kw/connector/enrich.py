@@ -68,7 +68,7 @@ def _with_keywords(enricher: Enricher, batch: Sequence[tuple[Any, Source | None]
         if source is None or not (values := next(found)):
             yield action
             continue
-        dropped = enricher.resolved.leftovers(source)
+        dropped = enricher.resolved.outdated(source, values)
         if isinstance(action, Mapping) and "_source" in action:
             yield {**action, "_source": _with_values(action["_source"], values, dropped)}
         else:

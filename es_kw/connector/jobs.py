@@ -120,7 +120,7 @@ class Enrich(Job, frozen=True):
                 has_text = extraction.language is None and any(content.document)
                 tags += ("unsupported_language" if has_text else "empty",)
             values = self.resolved.values(content, extraction)
-            dropped = self.resolved.leftovers(source)
+            dropped = self.resolved.outdated(source, values)
             changes.append(Change(hit, source, values, dropped, tags=tags))
         return changes
 

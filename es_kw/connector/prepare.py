@@ -11,6 +11,7 @@ from es_kw.connector.sweep import Sweeper
 from es_kw.connector.versions import check_versioning, remember_versioning, settle_versioning
 from es_kw.errors import EsKwError, UsageError
 from es_kw.fields import source_paths
+from es_kw.index.analysers import unsearchable_fields
 from es_kw.index.failures import ClusterError
 from es_kw.index.indices import Index
 from es_kw.index.mapping import check_mapping, check_values, missing_fields, packed_field_in, record
@@ -97,6 +98,9 @@ def _checked_settings(
             "rewrites its documents.",
             "Add --yes to go on.",
         )
+    if not is_recorded(index.mappings, settings):
+        analysed = [*filter(None, [settings.title_field]), *settings.fields]
+        settings = replace(settings, unsearchable=unsearchable_fields(cluster, index, analysed))
     if not dry_run and (not recorded or overrides.versioning not in (None, recorded.versioning)):
         command = command_for(sweeper.name, settings) if may_ask else None
         answer = settle_versioning(

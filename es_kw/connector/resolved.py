@@ -12,12 +12,14 @@ from es_kw.index.indices import Index
 from es_kw.index.layout import Layout, layout_of
 from es_kw.index.mapping import MAX_KEY_CHARS, packed_field_for
 from es_kw.keywords.types import Document, Extraction
+from es_kw.marks import marks
 from es_kw.options import REVISION
 from es_kw.settings import Settings
 from es_kw.stored import (
     FORMAT_1_PREFIX,
     PREFIX,
     looks_packed,
+    marks_field,
     pack,
     packed_fields,
     stored_in_source,
@@ -82,7 +84,17 @@ class ResolvedSettings(msgspec.Struct, frozen=True):
         is_format_1 = self.packed_field == packed_fields(target).format_1
         prefix = FORMAT_1_PREFIX if is_format_1 else PREFIX
         keys, packed = pack(keywords, content.hash, extraction.language, prefix)
-        return {target: keys, self.packed_field: packed}
+        values = {target: keys, self.packed_field: packed}
+        # An index in format 1 has no marks field in its mapping.
+        if not is_format_1 and (found := marks(content.document, extraction, self.settings)):
+            values[marks_field(target)] = found
+        return values
+
+    def outdated(self, source: Source, values: Mapping[str, Any]) -> list[str]:
+        """The fields to take out of the source when these values are written."""
+        field = marks_field(self.settings.target)
+        has_old_marks = field not in values and any(field_values(source, field))
+        return [*self.leftovers(source), *[field] * has_old_marks]
 
     def leftovers(self, source: Source) -> list[str]:
         """The source's packed values in other fields than today's."""

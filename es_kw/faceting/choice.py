@@ -1,137 +1,124 @@
-"""From a ranking to facets that narrow the results and cover their different subjects."""
+"""From candidates to facets that narrow the results and cover their different subjects.
 
-from collections.abc import Callable, Iterator, Mapping
-from types import MappingProxyType
-from typing import NamedTuple
+Each hit's subject is taken to be the fuzzy set of the hits that are like it. A key serves a hit by
+its F1 against that subject, times the key's worth. A shortlist is chosen from what the hits say,
+and the facets from the shortlist once its counts are known.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from es_kw.faceting.appeal import appeal
-from es_kw.faceting.options import FacetOptions
-from es_kw.faceting.sample import Floats, Ints, Sample
-from es_kw.faceting.subjects import subject_fit
-from es_kw.faceting.wording import Wording, blocker, wording
+from es_kw.faceting.candidates import SIGNALS, Candidates
+from es_kw.faceting.junk import DOUBTFUL, NEARLY_ALL
+from es_kw.faceting.sample import Floats
 
-NEARLY_ALL = 0.9  # A key in more of the hits than this does not narrow them.
-BOILERPLATE = 0.5  # A key in more of the other documents than this is the site's, not the hits'.
-TEMPLATE_SHARE, TEMPLATE = 0.015, 0.25  # In that many, one that may be a template is worth this.
-COVERED = 0.05  # What a key still gains from the hits that another serves better.
-# A key's worth is a product; these weigh the logarithms of its factors.
-PLACE = 0.6  # In the ranking, from 1 at the top to 0.
-REPEATS = 0.18  # Occurrences in each hit that holds it.
-HOLDERS, MENTIONERS = 0.15, -0.1  # A click keeps the hits that hold it, not all that mention it.
-COMMON_IN_INDEX = -1.5
-AS_COMMON_ELSEWHERE = -0.4
-
-
-class Background(NamedTuple):
-    """The whole index: its size, and the share of it that holds each of its commonest keys."""
-
-    documents: int = 0
-    shares: Mapping[str, float] = MappingProxyType({})
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+COUNT_SIGNALS = (
+    "beyond_hits",  # The logarithm of its share of the matches over its share of the hits.
+    "unseen_beyond_hits",  # These two are multiplied by the share of matches not among the hits.
+    "unseen_share",  # The logarithm of its share of the matches.
+    "breadth",  # The square of that share.
+)
+SHAPES = (
+    "sharpness",  # The logarithm of the power that likeness is raised to.
+    "subject_size",  # The logarithm of the factor on each subject's size.
+    "centrality",  # The power of ExtANP's hit weights in p(hit).
+    "served",  # What a key still gains, in tenths, from the hits that another serves better.
+)
+FEWEST = 2  # With fewer sound keys than this, doubtful ones are offered too.
+# A facet with fewer matches than both of these is minor, and keeps this share of its worth.
+MINOR_COUNT, MINOR_SHARE, MINOR = 15, 0.015, 0.1
 
 
-class Context(NamedTuple):
-    """What is known beside the hits."""
+class Weights(NamedTuple):
+    """The constants that scripts/fit_facets.py fits."""
 
-    query: str
-    lang: str
-    total: int
-    background: Background = Background()
+    signals: Floats  # A key's worth is the exponential of its weighted signals.
+    count_signals: Floats
+    sharpness: float
+    subject_size: float
+    centrality: float
+    served: float
 
-
-def choose(
-    sample: Sample, scores: Floats, prior: Floats, context: Context, options: FacetOptions
-) -> Iterator[int]:
-    """The terms to offer beside the selected keys, best first."""
-    screen = _Screen(sample.keys, context, options)
-    # Rounded, so that equal scores are not ordered by rounding error.
-    ranked = np.argsort(-scores.round(12), kind="stable")
-    if options.raw:
-        return filter(screen.allows, ranked.tolist())
-    df = sample.df[ranked]
-    narrowing = ranked[(df > 1) & (df <= NEARLY_ALL * sample.hits)]
-    return _covering(sample, narrowing, prior, context, screen.admit)
+    @classmethod
+    def named(cls, values: Mapping[str, float]) -> Self:
+        return cls(
+            np.array([values[name] for name in SIGNALS]),
+            np.array([values[name] for name in COUNT_SIGNALS]),
+            **{name: values[name] for name in SHAPES},
+        )
 
 
-class _Screen:
-    """Keeps out what is selected or blocked, an echo of the query, and a repeat."""
-
-    def __init__(self, keys: list[str], context: Context, options: FacetOptions) -> None:
-        self._keys = keys
-        self._lang = context.lang
-        self._selected = options.selected
-        self._is_blocked = blocker(tuple(options.block), context.lang)
-        asked = [context.query, *options.selected]
-        self._asked = [wording(text, context.lang) for text in {*asked, " ".join(asked)}]
-        self._admitted: list[Wording] = []
-
-    def allows(self, term: int) -> bool:
-        key = self._keys[term]
-        return key not in self._selected and not self._is_blocked(wording(key, self._lang))
-
-    def admit(self, term: int) -> bool:
-        # "export licence" narrows the query "export", but beside the facet "export" it repeats.
-        words = wording(self._keys[term], self._lang)
-        is_said = any(one.covers(words) for one in self._asked + self._admitted)
-        if is_said or any(map(words.holds, self._admitted)) or not self.allows(term):
-            return False
-        self._admitted.append(words)
-        return True
+@cache
+def fitted_weights() -> Weights:
+    return Weights.named(json.loads(WEIGHTS_FILE.read_bytes()))
 
 
-def _covering(
-    sample: Sample, terms: Ints, prior: Floats, context: Context, admit: Callable[[int], bool]
-) -> Iterator[int]:
-    """Again and again, the term that most improves how well the hits' subjects are served."""
-    if not len(terms):
-        return
-    keys = [sample.keys[term] for term in terms.tolist()]
-    fit, mentioned = subject_fit(sample, terms)
-    worth = _support(sample, terms, mentioned)
-    worth *= _distinctness(sample, terms, keys, context)
-    worth *= [appeal(key, context.lang) for key in keys]
-    gains = fit * worth[:, np.newaxis]
-    floor = COVERED * gains.dot(prior)
-    while True:
-        totals = gains.dot(prior) + floor
-        if not totals[best := totals.argmax()]:
-            return
-        if admit(term := int(terms[best])):
-            yield term
-            gains = np.maximum(gains - gains[best], 0)
-        gains[best] = floor[best] = 0
+class Choice:
+    """One query's choice. Candidates are named by their row."""
 
+    def __init__(self, candidates: Candidates, weights: Weights) -> None:
+        self._candidates, self._weights = candidates, weights
+        alike = candidates.alike ** np.exp(weights.sharpness)
+        self._mentioners = candidates.mentioned.sum(axis=1)
+        sizes = alike.sum(axis=0) * np.exp(weights.subject_size)
+        overlaps = candidates.mentioned.dot(alike)
+        worth = np.exp(weights.signals.dot(candidates.signals)) * candidates.junk
+        f1 = 2 * overlaps / (self._mentioners[:, np.newaxis] + sizes)
+        self._service = f1 * worth[:, np.newaxis]
+        self._prior = candidates.prior * candidates.centrality**weights.centrality
 
-def _support(sample: Sample, terms: Ints, mentioned: Floats) -> Floats:
-    """`terms` are in ranked order. Places count, not scores: an eigenvector can be very peaked."""
-    df = sample.df[terms]
-    place = 1 - np.arange(len(terms)) / len(terms)
-    repeats = sample.sum_by_term(sample.tf)[terms] / df
-    support: Floats = np.exp(PLACE * place) * repeats**REPEATS * df**HOLDERS * mentioned**MENTIONERS
-    return support
+    def shortlist(self, admit: Callable[[int], bool], size: int) -> list[int]:
+        """`admit` is asked once about each candidate whose turn comes."""
+        mentioned, taken = self._candidates.mentioned, set()
 
+        def is_new(row: int) -> bool:
+            # Two keys of the very same hits are one thing, whatever their words.
+            hits = mentioned[row].tobytes()
+            if hits in taken or not admit(row):
+                return False
+            taken.add(hits)
+            return True
 
-def _distinctness(sample: Sample, terms: Ints, keys: list[str], context: Context) -> Floats:
-    """Less for a key that is common in the index, and least for the site's boilerplate."""
-    documents, shares = context.background
-    overall = np.array([shares.get(key, 0.0) for key in keys])
-    distinctness: Floats = np.exp(COMMON_IN_INDEX * overall)
-    if documents > 2 * context.total:  # Otherwise too few are left to compare with.
-        here = sample.df[terms] / sample.hits
-        others = documents - context.total
-        elsewhere = np.maximum(overall * documents - here * context.total, 0) / others
-        distinctness *= np.exp(AS_COMMON_ELSEWHERE * np.minimum(elsewhere / here, 1))
-        distinctness[(elsewhere > TEMPLATE_SHARE) & _is_steady(sample, terms)] *= TEMPLATE
-        distinctness[elsewhere > BOILERPLATE] = 0
-    return distinctness
+        rows: list[int] = []
+        is_sound = self._candidates.junk >= DOUBTFUL
+        for tier in map(np.flatnonzero, (is_sound, ~is_sound)):
+            if len(rows) < min(size, FEWEST) and len(tier):
+                chosen = self._covering(tier.tolist(), self._service[tier], is_new)
+                rows += islice(chosen, size - len(rows))
+        return rows
 
+    def counted(self, rows: Sequence[int], counts: Sequence[int], total: int) -> Iterator[int]:
+        """Those of a shortlist that are worth a click, best first, given their matches."""
+        found = np.array(counts)
+        share = np.maximum(found, 1) / total
+        beyond = np.log(share * len(self._prior) / self._mentioners[rows])
+        unseen = self._candidates.unseen
+        signals = np.array([beyond, unseen * beyond, unseen * np.log(share), share**2])
+        worth = np.exp(self._weights.count_signals.dot(signals))
+        worth[found < min(MINOR_COUNT, MINOR_SHARE * total)] *= MINOR
+        worth[(found < 2) | (share > NEARLY_ALL)] = 0
+        service = self._service[rows] * worth[:, np.newaxis]
+        return self._covering(rows, service, lambda _: True)
 
-def _is_steady(sample: Sample, terms: Ints) -> NDArray[np.bool_]:
-    """A subject comes up once in one hit and ten times in another; a template always as often."""
-    df = sample.df[terms]
-    mean = sample.sum_by_term(sample.tf)[terms] / df
-    variance = sample.sum_by_term(sample.tf**2)[terms] / df - mean**2
-    counts_vary = sample.tf.mean() > 1.5  # In titles and snippets, everything occurs once.
-    return np.asarray((variance < 0.2 * mean) & (df > 3) & counts_vary)
+    def _covering(
+        self, rows: Sequence[int], service: Floats, admit: Callable[[int], bool]
+    ) -> Iterator[int]:
+        """Again and again, the row that most improves how well the hits are served."""
+        left = service * self._prior
+        each_hit = np.ones(left.shape[1])
+        gains = left.dot(each_hit)
+        floor = abs(self._weights.served) / 10 * gains
+        gains += floor
+        while gains[best := int(gains.argmax())] > 0:
+            if admit(rows[best]):
+                yield rows[best]
+                left -= left[best].copy()
+                gains = np.maximum(left, 0, out=left).dot(each_hit) + floor
+            gains[best] = floor[best] = -np.inf

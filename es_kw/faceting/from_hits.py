@@ -1,22 +1,24 @@
 """Facets for hits that have already been fetched. No request is sent from here."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from itertools import islice
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
-import numpy as np
+from msgspec.structs import replace
 
 from es_kw.errors import TooLargeError, UsageError
-from es_kw.faceting.choice import Context, choose
-from es_kw.faceting.options import MAX_HITS, FacetOptions
-from es_kw.faceting.ranking import rank
-from es_kw.faceting.result import Bucket, Facets
-from es_kw.faceting.sample import Floats, Sample
+from es_kw.faceting.candidates import Context
+from es_kw.faceting.click import key_filter
+from es_kw.faceting.offer import Offer
+from es_kw.faceting.options import MAX_HITS, FacetOptions, check_name
+from es_kw.faceting.result import Facets
+from es_kw.fields import field_values
 from es_kw.index.query import Query, check_query, text_of
-from es_kw.options import Options
+from es_kw.languages import profile_for
+from es_kw.options import REVISION, Options
 from es_kw.settings import DEFAULT_TARGET
-from es_kw.stored import Stored, meta_field, unpack
+from es_kw.stored import Stored, stored_in_hit
 
 Hit = Mapping[str, Any]
 
@@ -32,85 +34,82 @@ def facets_from_hits(
 ) -> Facets:
     """Facets for `response["hits"]["hits"]` of a search that included `search_fragment()`.
 
+    The index's text fields are not known here, so a bucket's filter is a term query on its key.
     Counts cover these hits alone, so they are exact only if `total` says that there are no others.
     `options` are the fields of `FacetOptions`, as in `facets`.
     """
     check_query(query)
+    check_name("target", target or "")
     if not isinstance(hits, list | tuple) or not all(isinstance(hit, Mapping) for hit in hits):
         raise UsageError('hits must be a list of hits: pass response["hits"]["hits"].')
     if len(hits) > MAX_HITS:
         raise TooLargeError(f"Pass the top {MAX_HITS} hits at most, not {len(hits):,}.")
-    if total is not None and not (isinstance(total, int) and total >= len(hits)):
+    if total is not None and not (type(total) is int and total >= len(hits)):
         raise UsageError('total must count all the matches: response["hits"]["total"]["value"].')
-    context = Context(text_of(query), Options(lang=lang).lang, total or len(hits))
-    result = summarise(stored_keywords(hits, target), context, FacetOptions(**options), target)
-    return replace(result, exact=total == len(hits))
-
-
-def stored_keywords(hits: Sequence[Hit], target: str) -> list[Stored | None]:
-    """Each hit's packed field, from its doc values or its source; None if it has none."""
-    field = meta_field(target)
-    values = [hit.get("fields", {}).get(field) or hit.get("_source", {}).get(field) for hit in hits]
-    return [unpack(value[0] if value and isinstance(value, list) else value) for value in values]
-
-
-def summarise(
-    hits: Sequence[Stored | None],
-    context: Context,
-    options: FacetOptions,
-    target: str,
-    spares: int = 0,
-) -> Facets:
-    """Rank the keys and choose `size` of them, and `spares` more. Counts cover these hits."""
-    weights = hit_weights(options.weights, len(hits))
-    used = {at: hit for at, hit in enumerate(hits) if hit and hit.keys and weights[at]}
-    ranks = list(used)
-    sample = Sample(list(used.values()))
-    prior = weights[ranks] / weights[ranks].sum()
-    ranking = rank(sample, prior, options.method, options.similarity)
-    weight_by_rank = np.zeros(len(hits))
-    weight_by_rank[ranks] = ranking.hits
-
-    held = [sample.keys.index(key) for key in options.selected if key in sample.first_entry]
-    places = max(0, options.size - len(options.selected)) + spares
-    terms = [*held, *islice(choose(sample, ranking.terms, prior, context, options), places)]
-    # A selected key is returned even if no hit holds it, or it could not be undone.
-    found = {key: (key, 0.0, 0) for key in options.selected}
-    for term, label in zip(terms, sample.labels(terms), strict=True):
-        found[sample.keys[term]] = label, float(ranking.terms[term]), int(sample.df[term])
-    unenriched = sum(hit is None for hit in hits)
+    chosen = FacetOptions.given(options)
+    stored = stored_keywords(hits, target, Options(lang=lang).lang, upgrade=False)
+    distinct = _first_of_each_group(hits, stored, chosen.group_by) if chosen.group_by else stored
+    offer = Offer(distinct, Context(text_of(query), len(hits)), chosen, only_held=True)
+    held = Counter(key for one in stored if one for key in one.keys)
+    unenriched = stored.count(None)
     return Facets(
-        total=context.total,
+        total=total or len(hits),
         sampled=len(hits) - unenriched,
-        buckets=[
-            Bucket(
-                key, label, score, count, count, key in options.selected, key_filter(target, key)
-            )
-            for key, (label, score, count) in found.items()
-        ],
+        buckets=offer.buckets(held, partial(key_filter, target)),
         unenriched=unenriched,
-        exact=False,
+        exact=total == len(hits),
         partial=False,
-        hit_weights=weight_by_rank.tolist(),
+        hit_weights=offer.hit_weights,
     )
 
 
-def key_filter(target: str, key: str) -> dict[str, Any]:
-    return {"term": {target: key}}
+def stored_keywords(
+    hits: Sequence[Hit], target: str, lang: str, *, upgrade: bool = True
+) -> list[Stored | None]:
+    """Each hit's keywords; None if it has none. `lang` stands in where none is stored.
+
+    With `upgrade`, hits of an older revision take the newer hits' spelling of a key.
+    """
+    found = [stored_in_hit(hit, target) for hit in hits]
+    if all(not one or one.revision >= REVISION for one in found):
+        return found
+    language = profile_for(lang).code
+    newer = {key for one in found if one and one.revision >= REVISION for key in one.keys}
+    return [
+        _upgraded(one, language, newer if upgrade else set())
+        if one and one.revision < REVISION
+        else one
+        for one in found
+    ]
 
 
-def hit_weights(weights: str | Iterable[float], hits: int) -> Floats:
-    """p(d) up to a factor. By rank it falls as in DCG: the 50th hit counts a sixth of the first."""
-    if isinstance(weights, str):
-        return 1 / np.log2(np.arange(2, hits + 2)) if weights == "rank" else np.ones(hits)
-    try:
-        given = np.fromiter(weights, np.float64)
-    except (TypeError, ValueError):
-        given = np.array([np.nan])
-    if len(given) != hits or not np.isfinite(given).all() or (given < 0).any():
-        raise UsageError(
-            f'weights must be "uniform", "rank" or {hits} numbers, one a hit and none negative.'
+def _upgraded(stored: Stored, language: str, newer_keys: set[str]) -> Stored:
+    if not newer_keys:
+        return replace(stored, language=language)
+    from es_kw.keywords.keys import current_keys  # Loads the extractor.
+
+    entries: dict[str, tuple[int, str]] = {}
+    for key, count, label in zip(stored.keys, stored.counts, stored.labels, strict=True):
+        shared = (one for one in current_keys(key, language) if one in newer_keys)
+        entries.setdefault(next(shared, key), (count, label or key))
+    counts, labels = [one[0] for one in entries.values()], [one[1] for one in entries.values()]
+    return replace(stored, keys=list(entries), counts=counts, labels=labels, language=language)
+
+
+def _first_of_each_group(
+    hits: Sequence[Hit], stored: Sequence[Stored | None], field: str
+) -> list[Stored | None]:
+    groups = [
+        tuple(
+            field_values(hit.get("fields", {}), field)
+            or field_values(hit.get("_source", {}), field)
         )
-    if hits and not given.any():
-        raise UsageError("weights are all 0; at least one hit must count.")
-    return (given / float(given.max(initial=0))).round(15)  # Smaller ones could underflow.
+        for hit in hits
+    ]
+    if hits and not any(groups):
+        raise UsageError(f"No hit has the field '{field}' to group by. Fetch it with the hits.")
+    first: dict[tuple[str, ...], int] = {}
+    return [
+        one if not group or first.setdefault(group, at) == at else None
+        for at, (group, one) in enumerate(zip(groups, stored, strict=True))
+    ]

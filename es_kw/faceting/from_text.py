@@ -17,12 +17,15 @@ def analysed_keywords(hits: Sequence[Hit], layout: Layout) -> list[Stored | None
 
     documents = [layout.document(hit.get("_source", {})) for hit in hits]
     extractions = extractor_for(layout.settings.options).run(documents)
-    found = [extraction.keywords for extraction in extractions]
-    spelling = commonest((keyword.key, fold(keyword.label)) for one in found for keyword in one)
-    return [_stored({spelling[keyword.key]: keyword for keyword in one}) for one in found]
+    keywords = (keyword for one in extractions for keyword in one.keywords)
+    spelling = commonest((keyword.key, fold(keyword.label)) for keyword in keywords)
+    return [
+        _stored({spelling[keyword.key]: keyword for keyword in one.keywords}, one.language)
+        for one in extractions
+    ]
 
 
-def _stored(keywords: dict[str, Keyword]) -> Stored:
+def _stored(keywords: dict[str, Keyword], language: str | None) -> Stored:
     counts = [keyword.count for keyword in keywords.values()]
     labels = [keyword.label for keyword in keywords.values()]
-    return Stored(REVISION, "", list(keywords), counts, labels)
+    return Stored(REVISION, "", list(keywords), counts, labels, language)

@@ -1,8 +1,9 @@
 """The choices that decide a query's facets, and their limits."""
 
 import unicodedata
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self, TypeGuard
 
 from es_kw.errors import TooLargeError, UsageError
 from es_kw.index.query import MAX_QUERY_CHARS
@@ -19,8 +20,11 @@ MAX_SELECTED = 50
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class FacetOptions:
-    size: int = DEFAULT_SIZE  # Buckets in the result, the selected ones included.
-    selected: Collection[str] = ()  # Keys that every hit must hold.
+    size: int = DEFAULT_SIZE  # Buckets in the result, the selected and excluded ones included.
+    # Keys that every hit must match. Of a list among them, it must match one.
+    selected: Collection[str | Collection[str]] = ()
+    excluded: Collection[str] = ()  # Keys that no hit may match.
+    group_by: str | None = None  # Hits with the same value of this field count once.
     method: str = "extanp"
     similarity: str = "cosine"  # Between two hits, for ExtANP.
     raw: bool = False  # Return the ranking itself, not a choice from it.
@@ -33,13 +37,50 @@ class FacetOptions:
         _check_choice("similarity", self.similarity, SIMILARITIES)
         if isinstance(self.weights, str):
             _check_choice("weights", self.weights, WEIGHTS)
-        selected = tuple(dict.fromkeys(map(fold, strings("selected", self.selected))))
-        if len(selected) > MAX_SELECTED:
-            raise TooLargeError(f"Select at most {MAX_SELECTED} keys, not {len(selected)}.")
-        if not all(0 < len(key) <= MAX_QUERY_CHARS for key in selected):
-            raise UsageError(f"A selected key must have 1 to {MAX_QUERY_CHARS:,} characters.")
-        object.__setattr__(self, "selected", selected)
+        check_flag("raw", self.raw)
+        check_name("group_by", self.group_by)
+        object.__setattr__(self, "selected", _alternatives(self.selected))
+        object.__setattr__(self, "excluded", _keys("excluded", self.excluded))
         object.__setattr__(self, "block", strings("block", self.block))
+        if (count := sum(map(len, self.selected)) + len(self.excluded)) > MAX_SELECTED:
+            raise TooLargeError(f"Select and exclude at most {MAX_SELECTED} keys, not {count}.")
+        if both := set(self.selected_keys).intersection(self.excluded):
+            raise UsageError(f"{min(both)!r:.60} is both selected and excluded; drop one.")
+
+    @classmethod
+    def given(cls, options: Mapping[str, Any]) -> Self:
+        """From a caller's keyword arguments."""
+        known = [field.name for field in fields(cls)]
+        if unknown := [name for name in options if name not in known]:
+            raise UsageError(f"Unknown option {unknown[0]!r:.40}; use {', '.join(known)}.")
+        return cls(**options)
+
+    @property
+    def selected_keys(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(key for group in self.selected for key in group))
+
+    @property
+    def given_keys(self) -> tuple[str, ...]:
+        return (*self.selected_keys, *self.excluded)
+
+
+def _alternatives(selected: object) -> tuple[tuple[str, ...], ...]:
+    """Each entry as a tuple of keys. An empty one, as from no ticked box, asks for nothing."""
+    if not _is_list(selected):
+        raise UsageError(f"selected must be a list of keys or of lists, not {selected!r:.60}.")
+    groups = (_keys("selected", [one] if isinstance(one, str) else one) for one in selected)
+    return tuple(dict.fromkeys(filter(None, groups)))
+
+
+def _keys(name: str, values: object) -> tuple[str, ...]:
+    keys = tuple(dict.fromkeys(map(fold, strings(name, values))))
+    if not all(0 < len(key) <= MAX_QUERY_CHARS for key in keys):
+        raise UsageError(f"Each {name} key must have 1 to {MAX_QUERY_CHARS:,} characters.")
+    return keys
+
+
+def _is_list(value: object) -> TypeGuard[Iterable[Any]]:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
 def fold(text: str) -> str:
@@ -53,13 +94,23 @@ def check_count(name: str, value: object, limit: int) -> None:
         raise UsageError(f"{name} must be a whole number from 1 to {limit}, not {value!r:.40}.")
 
 
+def check_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool):
+        raise UsageError(f"{name} must be True or False, not {value!r:.40}.")
+
+
+def check_name(name: str, value: object) -> None:
+    if value is not None and not (isinstance(value, str) and value.strip()):
+        raise UsageError(f"{name} must be the name of a field, not {value!r:.40}.")
+
+
 def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
         raise UsageError(f"Unknown {name} {value!r:.40}; use one of {', '.join(choices)}.")
 
 
 def strings(name: str, values: object) -> tuple[str, ...]:
-    if isinstance(values, Iterable) and not isinstance(values, str):
+    if _is_list(values):
         strings = tuple(values)
         if all(isinstance(value, str) for value in strings):
             return strings

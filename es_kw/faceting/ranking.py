@@ -9,13 +9,18 @@ import numpy as np
 
 from es_kw.faceting.options import SIMILARITIES
 from es_kw.faceting.perron import principal_eigenvector
-from es_kw.faceting.sample import Floats, Sample
+from es_kw.faceting.sample import Floats, Ints, Sample
 from es_kw.faceting.supermatrix import supermatrix
 
 
 class Ranking(NamedTuple):
     hits: Floats
     terms: Floats
+
+    def best_first(self, terms: Ints) -> Ints:
+        """The order of these terms by score."""
+        # Rounded, so that equal scores are not ordered by rounding error.
+        return np.argsort(-self.terms[terms].round(12), kind="stable")
 
 
 def rank(sample: Sample, prior: Floats, method: str, similarity: str) -> Ranking:

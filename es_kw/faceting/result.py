@@ -15,11 +15,12 @@ class Bucket:
     sample_count: int  # Top hits that hold it.
     selected: bool
     filter: dict[str, Any]
+    excluded: bool = False
 
 
 @dataclass(slots=True)
 class Facets:
-    total: int  # Documents that match the query and every selected key.
+    total: int  # Documents that match the query, as selected and excluded keys narrow it.
     sampled: int  # Top hits whose keywords were read.
     buckets: list[Bucket]
     unenriched: int  # Top hits that have no stored keywords yet.
@@ -43,7 +44,7 @@ class Facets:
             notes.append("No document matches.")
         elif self.total == 1:
             notes.append("One document matches, so there is nothing to narrow.")
-        elif self.sampled and all(bucket.selected for bucket in self.buckets):
+        elif self.sampled and all(bucket.selected or bucket.excluded for bucket in self.buckets):
             notes.append("No keyword narrows these hits.")
 
     def to_dict(self) -> dict[str, Any]:

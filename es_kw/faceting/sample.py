@@ -12,6 +12,8 @@ from es_kw.stored import Stored
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer]
 
+LONG_TEXT_COUNT = 1.5  # The mean count of a key. In titles and snippets, nearly all occur once.
+
 
 class Sample:
     """One entry for each key of each hit, as the numbers of its `hit` and its `term`.
@@ -22,18 +24,35 @@ class Sample:
     def __init__(self, hits: Sequence[Stored]) -> None:
         keys = [hit.keys for hit in hits]
         self.hits = len(hits)
-        self.hit: Ints = np.arange(self.hits).repeat(np.fromiter(map(len, keys), np.intp))
-        self.first_entry: dict[str, int] = {}
-        firsts = map(self.first_entry.setdefault, chain.from_iterable(keys), count())
+        self.lengths: Ints = np.fromiter(map(len, keys), np.intp)
+        self.hit: Ints = np.arange(self.hits).repeat(self.lengths)
+        # Among its hit's keys, from 0 for the best.
+        self.place: Ints = (
+            np.arange(len(self.hit)) - (self.lengths.cumsum() - self.lengths)[self.hit]
+        )
+        self._first_entry: dict[str, int] = {}
+        firsts = map(self._first_entry.setdefault, chain.from_iterable(keys), count())
         first = np.fromiter(firsts, np.intp, len(self.hit))
-        self.term: Ints = (first == np.arange(len(first))).cumsum()[first] - 1
+        is_first = first == np.arange(len(first))
+        self.term: Ints = is_first.cumsum()[first] - 1
         self.df: Ints = np.bincount(self.term)
-        self.keys = list(self.first_entry)
+        self.keys = list(self._first_entry)
         counts = chain.from_iterable([hit.counts for hit in hits])
         self.tf: Floats = np.maximum(np.fromiter(counts, np.float64, len(self.hit)), 1)
+        self.has_long_texts = bool(self.tf.sum() > LONG_TEXT_COUNT * len(self.tf))
         self._labels = list(chain.from_iterable([hit.labels for hit in hits]))
+        self._languages = [hit.language for hit in hits]
+        self._first_hit = self.hit[is_first]
 
-    def sum_by_term(self, values: Floats) -> Floats:
+    def term_of(self, key: str) -> int | None:
+        entry = self._first_entry.get(key)
+        return None if entry is None else int(self.term[entry])
+
+    def languages(self, terms: Ints) -> list[str | None]:
+        """That of the best hit that holds each term."""
+        return [self._languages[hit] for hit in self._first_hit[terms].tolist()]
+
+    def sum_by_term(self, values: Floats | NDArray[np.bool_]) -> Floats:
         return np.bincount(self.term, values).astype(np.float64, copy=False)
 
     def labels(self, terms: Sequence[int]) -> list[str]:

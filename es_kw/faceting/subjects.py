@@ -1,84 +1,118 @@
-"""How well a key would serve each hit's subject, with no subjects given.
+"""The hits' subjects, with none given: which hits are alike, and which mention each key.
 
-A hit's subject is taken to be the fuzzy set of the hits that are like it. Likeness goes by words,
-because "soft wheat" and "wheat export" are alike, and both mention "wheat".
+Both go by words, because "soft wheat" and "wheat export" are alike, and both mention "wheat".
 """
 
-import math
+from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.faceting.options import SIMILARITIES
 from es_kw.faceting.sample import Floats, Ints, Sample
-from es_kw.faceting.supermatrix import similarities
-from es_kw.jit import Array, allocating, kernel
+from es_kw.jit import Array, allocating, compiled, kernel
 from es_kw.text.hashing import SLOT, code_points, hash_span, slot_count, slot_of
 
-TELLING_KEYS = 10  # A hit's later keys add work and no accuracy.
-FRAGMENT = 0.5  # The share of a word's uses that one phrase must have to stand for it.
-_COSINE = SIMILARITIES.index("cosine")
-_SPACE, _END = map(ord, " \0")
+_SPACE, _HYPHEN, _END, _PLURAL = map(ord, " -\0s")
+_SHORTEST_PLURAL = 4
 
 
-def subject_fit(sample: Sample, terms: Ints) -> tuple[Floats, Floats]:
-    """Each term's F1 against each hit's subject, and the number of hits that mention each term."""
+class Mentions(NamedTuple):
+    """Of the terms that several hits mention. A hit does if one of its keys contains the term."""
+
+    terms: Ints
+    hits: Floats  # A row of 0 and 1 for each of those terms.
+    in_one_phrase: Floats  # The largest share of those hits that one longer key has.
+    words: Floats  # A row for each word that several hits share: its weight in each hit.
+
+
+def mentions(sample: Sample, place_weights: Floats) -> Mentions:
+    """`place_weights` has each entry's weight in its hit."""
     codes = code_points("\0".join([*sample.keys, ""]))
-    entries = sample.hit, sample.term, sample.tf
-    return _fit(codes, entries, len(sample.keys), sample.hits, terms)
+    entries = sample.hit, sample.term, place_weights
+    return Mentions(*_mentions(codes, entries, sample.df, sample.hits))
+
+
+def likeness(words: Floats) -> Floats:
+    """The cosine between each two hits, over the words that several share, weighted by idf."""
+    hits = words.shape[1]
+    weighted = words * np.log((hits + 1) / np.count_nonzero(words, axis=1))[:, np.newaxis]
+    products = weighted.T.dot(weighted)
+    lengths = np.sqrt(products.diagonal()) + np.finfo(float).eps
+    cosines: Floats = products / lengths / lengths[:, np.newaxis]
+    np.fill_diagonal(cosines, 1)
+    return cosines
 
 
 @kernel
-def _fit(
-    codes: Array, entries: tuple[Array, ...], keys: int, hits: int, terms: Array
-) -> tuple[Array, Array]:
-    hit, term, _ = entries
-    words, offsets, distinct = _words(codes, keys)
-    has_word, has_key = np.zeros((distinct, hits), np.bool_), np.zeros((keys, hits), np.bool_)
-    place = 0
+def shared_keys(hit: Array, term: Array, hits: int, terms: int) -> Array:
+    """How many keys each hit shares with each earlier one."""
+    shared = np.zeros((hits, hits))
+    latest, earlier = np.full(terms, -1), np.empty(len(hit), np.int64)  # Entries of the same term.
     for entry in range(len(hit)):
-        place = place + 1 if entry and hit[entry] == hit[entry - 1] else 0
-        has_key[term[entry], hit[entry]] = True
-        if place < TELLING_KEYS:
-            for at in range(offsets[term[entry]], offsets[term[entry] + 1]):
-                has_word[words[at], hit[entry]] = True
-    alike = _likeness(has_word)
-    subject_sizes = alike.sum(axis=1)
-    is_fragment = _fragments(entries, has_key, words, offsets)
-    fit, mentioned = np.zeros((len(terms), hits)), np.zeros(len(terms))
-    for row, key in enumerate(terms):
-        first, last = words[offsets[key]], words[offsets[key + 1] - 1]
-        for one in range(hits):
-            if has_key[key, one] or (has_word[first, one] and has_word[last, one]):
-                mentioned[row] += 1
-                for other in range(hits):
-                    fit[row, other] += alike[one, other]
-        for other in range(hits):
-            fit[row, other] *= 2 / (mentioned[row] + subject_sizes[other])
-        if is_fragment[key]:
-            fit[row] = 0
-    return fit, mentioned
+        other = earlier[entry] = latest[term[entry]]
+        latest[term[entry]] = entry
+        while other >= 0:
+            shared[hit[entry], hit[other]] += 1
+            other = earlier[other]
+    return shared
+
+
+@kernel
+def _mentions(
+    codes: Array, entries: tuple[Array, ...], df: Array, hits: int
+) -> tuple[Array, Array, Array, Array]:
+    hit, term, weight = entries
+    words, offsets, distinct = _words(codes, len(df))
+    # The keys that begin with each word, as a linked list.
+    first_key, next_key = np.full(distinct, -1), np.empty(len(df), np.int64)
+    for key in range(len(df)):
+        next_key[key], first_key[words[offsets[key]]] = first_key[words[offsets[key]]], key
+    is_mentioned, word_weights = (
+        np.zeros((len(df), hits), np.bool_),
+        np.zeros((distinct, hits), np.float32),
+    )
+    mentioners, word_df = np.zeros(len(df)), np.zeros(distinct)
+    longer_df = np.zeros(len(df))
+    for entry in range(len(hit)):
+        one, end = hit[entry], offsets[term[entry] + 1]
+        for at in range(offsets[term[entry]], end):
+            word_df[words[at]] += word_weights[words[at], one] == 0
+            word_weights[words[at], one] = max(word_weights[words[at], one], weight[entry])
+            key = first_key[words[at]]
+            while key >= 0:
+                if _stands_at(words, offsets[key], offsets[key + 1], at, end):
+                    mentioners[key] += not is_mentioned[key, one]
+                    is_mentioned[key, one] = True
+                    if offsets[key + 1] - offsets[key] < end - offsets[term[entry]]:
+                        longer_df[key] = max(longer_df[key], df[term[entry]])
+                key = next_key[key]
+    terms = np.flatnonzero(mentioners > 1)
+    shares = np.empty(len(terms))
+    for row in range(len(terms)):
+        shares[row] = longer_df[terms[row]] / mentioners[terms[row]]
+    return (
+        terms,
+        _rows(is_mentioned, terms),
+        shares,
+        _rows(word_weights, np.flatnonzero(word_df > 1)),
+    )
+
+
+@compiled
+def _stands_at(words: Array, start: int, end: int, at: int, limit: int) -> bool:
+    """Whether `words[start:end]` come again at `at`, and before `limit`."""
+    is_same = at + end - start <= limit
+    for step in range(end - start):
+        is_same = is_same and words[start + step] == words[at + step]
+    return is_same
 
 
 @allocating
-def _fragments(entries: tuple[Array, ...], has_key: Array, words: Array, offsets: Array) -> Array:
-    """Marks the single words that their hits mostly use in one phrase, as "palm" in "palm oil"."""
-    hit, term, tf = entries
-    keys = len(has_key)
-    key_of = np.full(len(words), -1)
-    for key in range(keys):
-        if offsets[key + 1] - offsets[key] == 1:
-            key_of[words[offsets[key]]] = key
-    uses = np.zeros(len(words))  # Of each word of each key, in the hits that hold that word alone.
-    for entry in range(len(hit)):
-        for at in range(offsets[term[entry]], offsets[term[entry] + 1]):
-            if key_of[words[at]] >= 0 and has_key[key_of[words[at]], hit[entry]]:
-                uses[at] += tf[entry]
-    is_fragment = np.zeros(keys, np.bool_)
-    for at, word in enumerate(words):
-        key = key_of[word]
-        if key >= 0 and at != offsets[key] and uses[at] >= FRAGMENT * uses[offsets[key]]:
-            is_fragment[key] = True
-    return is_fragment
+def _rows(matrix: Array, wanted: Array) -> Array:
+    rows = np.empty((len(wanted), matrix.shape[1]))
+    for row in range(len(wanted)):
+        for column in range(matrix.shape[1]):
+            rows[row, column] = matrix[wanted[row], column]
+    return rows
 
 
 @allocating
@@ -86,13 +120,15 @@ def _words(codes: Array, keys: int) -> tuple[Array, Array, int]:
     """Key k has the words `words[offsets[k]:offsets[k + 1]]`, numbered from 0."""
     total = 0
     for code in codes:
-        total += code in (_SPACE, _END)
+        total += code in (_SPACE, _HYPHEN, _END)
     words, offsets = np.empty(total, np.int64), np.zeros(keys + 1, np.int64)
     table = np.zeros(slot_count(total), SLOT)
     start = count = distinct = key = 0
     for at in range(len(codes)):
-        if codes[at] in (_SPACE, _END):
-            hashed = hash_span(codes, start, at)
+        if codes[at] in (_SPACE, _HYPHEN, _END):
+            # A modifier or a name keeps its plural in a key: "exports office".
+            is_plural = at - start >= _SHORTEST_PLURAL and codes[at - 1] == _PLURAL
+            hashed = hash_span(codes, start, at - is_plural)
             slot = slot_of(table, hashed)
             if not slot["hash"]:
                 slot["hash"], slot["value"], distinct = hashed, distinct, distinct + 1
@@ -101,22 +137,3 @@ def _words(codes: Array, keys: int) -> tuple[Array, Array, int]:
                 key += 1
                 offsets[key] = count
     return words, offsets, distinct
-
-
-@allocating
-def _likeness(has_word: Array) -> Array:
-    """The cosine between each two hits, over the words that several share, weighted by idf."""
-    distinct, hits = has_word.shape
-    df, entries = np.zeros(distinct), 0
-    for word in range(distinct):
-        for one in range(hits):
-            df[word] += has_word[word, one]
-        entries += int(df[word])
-    hit, term, idf = np.empty(entries, np.int64), np.empty(entries, np.int64), np.empty(entries)
-    size = 0
-    for word in range(distinct):
-        for one in range(hits if df[word] > 1 else 0):
-            if has_word[word, one]:
-                hit[size], term[size], idf[size] = one, word, math.log(hits / df[word])
-                size += 1
-    return similarities(hit[:size], term[:size], idf[:size], hits, distinct, _COSINE)

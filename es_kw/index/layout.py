@@ -1,7 +1,6 @@
 """Where an index keeps its text: the settings, resolved against one mapping or several."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,12 +9,11 @@ from msgspec.structs import replace
 
 from es_kw.errors import EsKwError
 from es_kw.fields import Definition, field_values, mapped_fields, source_paths
-from es_kw.index.failures import ClusterError
 from es_kw.index.indices import Index, oldest_first
 from es_kw.index.mapping import packed_field_in
 from es_kw.index.overrides import SettingsOverrides, newest_settings
 from es_kw.index.query import FieldGroup
-from es_kw.index.transport import Client, path_of
+from es_kw.index.transport import path_of
 from es_kw.keywords.types import Document
 from es_kw.settings import Settings, recorded_settings
 
@@ -65,22 +63,16 @@ def shared_layout(name: str, overrides: SettingsOverrides, indices: Sequence[Ind
     overrides.check_fields(name, distinct)
     target = overrides.target_in(distinct)
     if newest := newest_settings(indices, target):
-        recorded = filter(None, (recorded_settings(one.mappings).get(target) for one in distinct))
-        settings = replace(newest, fields=tuple(field for one in recorded for field in one.fields))
+        each = (recorded_settings(one.mappings).get(target) for one in distinct)
+        recorded = list(filter(None, each))
+        settings = replace(
+            newest,
+            fields=tuple(field for one in recorded for field in one.fields),
+            unsearchable=tuple(sorted({field for one in recorded for field in one.unsearchable})),
+        )
     else:
         settings = overrides.first_settings(name, distinct, target)
     return layout_of(overrides.applied_to(settings), indices)
-
-
-def read_layout(client: Client, name: str, overrides: SettingsOverrides) -> tuple[Layout, float]:
-    """`shared_layout` from the cluster, and for how many seconds to keep it."""
-    answer = client.request("GET", path_of(name, "_mapping"))
-    indices = indices_in(answer)
-    if settings_differ(indices):
-        # Without the privilege for this, the names give the order.
-        with suppress(ClusterError):
-            indices = by_age(indices, client.json("GET", creation_dates_path(name)))
-    return shared_layout(name, overrides, indices), fresh_s(answer)
 
 
 def indices_in(answer: bytes) -> list[Index]:

@@ -1,10 +1,12 @@
 """From a person's text to query DSL, and from query DSL back to its words."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from es_kw.errors import TooLargeError, UsageError
+from es_kw.languages.morphology import UNSPACED_CHARACTERS
 
 Dsl = dict[str, Any]
 Query = str | Mapping[str, Any]
@@ -12,14 +14,15 @@ Query = str | Mapping[str, Any]
 MAX_QUERY_CHARS = 1000
 MAX_QUERY_WORDS = 100  # Each is a clause for each field.
 
-# Kana, kanji and their repeat marks; half-width kana too.
-JAPANESE = re.compile(r"[々〆ぁ-ゟァ-ヺー-ヿ㐀-鿿豈-﫿ｦ-ﾟ𠀀-𲎯]+")
+# A query is searched as typed, so half-width kana count too.
+_UNSPACED = re.compile(f"[{UNSPACED_CHARACTERS}\uff66-\uff9f]+")
 _WORD = re.compile(r"[^\W_]+")
 _FIELD_LEAVES = {"match", "match_phrase", "match_phrase_prefix", "match_bool_prefix"}
 _TEXT_LEAVES = {"multi_match", "combined_fields", "query_string", "simple_query_string"}
 _FIELD_PREFIX = re.compile(r"[\w.]+:")
 # These take the nearest k, so what they match can change when the query is narrowed.
 _NEAREST = {"knn", "neural", "semantic", "hybrid"}
+_UNSCORED = {"match_all", "constant_score", "term", "terms", "range", "exists", "prefix", "ids"}
 
 
 class FieldGroup(NamedTuple):
@@ -31,7 +34,7 @@ class FieldGroup(NamedTuple):
 
 def check_query(query: object) -> None:
     if isinstance(query, str):
-        if len(query) > MAX_QUERY_CHARS or len(_WORD.findall(query)) > MAX_QUERY_WORDS:
+        if len(query) > MAX_QUERY_CHARS or len(_WORD.findall(_nfkc(query))) > MAX_QUERY_WORDS:
             raise TooLargeError(
                 f"The query is too long. Shorten it to {MAX_QUERY_CHARS:,} characters and "
                 f"{MAX_QUERY_WORDS} words."
@@ -44,26 +47,36 @@ def check_query(query: object) -> None:
 
 
 def text_query(text: str, groups: Sequence[FieldGroup]) -> Dsl:
-    """Documents with every word of `text`, a run of Japanese as a phrase. Nothing is syntax."""
+    """Documents with every word of `text`, an unspaced run as a phrase. Nothing is syntax."""
+    # The standard analyser tells ｽﾏﾎ from スマホ and ＰＣ from PC, and an index may hold either.
+    clauses = [_as_typed(spelling, groups) for spelling in dict.fromkeys([text, _nfkc(text)])]
+    return clauses[0] if len(clauses) == 1 else {"dis_max": {"queries": clauses}}
+
+
+def _nfkc(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _as_typed(text: str, groups: Sequence[FieldGroup]) -> Dsl:
     text = text.encode(errors="replace").decode()
     if not text.strip():
         return {"match_all": {}}
-    clauses = [phrase_query(run, groups) for run in dict.fromkeys(JAPANESE.findall(text))]
-    words = list(filter(_WORD.search, JAPANESE.sub(" ", text).split()))
+    clauses = [phrase_query(run, groups) for run in dict.fromkeys(_UNSPACED.findall(text))]
+    words = list(filter(_WORD.search, _UNSPACED.sub(" ", text).split()))
     every_word = {"type": "cross_fields", "operator": "and"}
     if len(groups) > 1:
         # The words may be spread over the groups, and a group's stop word must not bar a match.
         lenient = {**every_word, "zero_terms_query": "all"}
-        clauses += [_in_any(groups, word, lenient) for word in dict.fromkeys(words)]
+        clauses += [in_any_group(groups, word, lenient) for word in dict.fromkeys(words)]
     elif words:
-        clauses.append(_in_any(groups, " ".join(words), every_word))
+        clauses.append(in_any_group(groups, " ".join(words), every_word))
     if not clauses:
         return {"match_none": {}}
     return clauses[0] if len(clauses) == 1 else {"bool": {"must": clauses}}
 
 
 def phrase_query(phrase: str, groups: Sequence[FieldGroup]) -> Dsl:
-    return _in_any(groups, phrase, {"type": "phrase"})
+    return in_any_group(groups, phrase, {"type": "phrase"})
 
 
 def text_of(query: Query) -> str:
@@ -85,6 +98,33 @@ def takes_nearest(query: Query) -> bool:
     return not isinstance(query, str) and any(name in _NEAREST for name, _ in _clauses(query))
 
 
+def is_unranked(query: Query) -> bool:
+    """Whether every match scores alike, so that the top hits are merely the first stored."""
+    if isinstance(query, str):
+        return not query.strip()
+    [(name, body)] = query.items()
+    if name != "bool" or not isinstance(body, Mapping):
+        return name in _UNSCORED
+    scored = [clause for part in ("must", "should") for clause in _as_list(body.get(part, []))]
+    unranked = (isinstance(one, Mapping) and len(one) == 1 and is_unranked(one) for one in scored)
+    return all(unranked) and not takes_nearest(query)
+
+
+def narrowed(query: Dsl, filters: Sequence[Dsl]) -> Dsl:
+    """The query's matches that pass every filter, with their scores."""
+    if not filters:
+        return query
+    if isinstance(hybrid := query.get("hybrid"), Mapping):
+        # OpenSearch takes a hybrid query only at the top, so its parts are narrowed instead.
+        parts = [narrowed(part, filters) for part in _as_list(hybrid.get("queries", []))]
+        return {"hybrid": {**hybrid, "queries": parts}}
+    return {"bool": {"must": query, "filter": list(filters)}}
+
+
+def _as_list(clauses: Any) -> Sequence[Any]:
+    return clauses if isinstance(clauses, list | tuple) else [clauses]
+
+
 def _clauses(node: object) -> Iterator[tuple[str, Mapping[str, Any]]]:
     if isinstance(node, list | tuple):
         for child in node:
@@ -97,10 +137,11 @@ def _clauses(node: object) -> Iterator[tuple[str, Mapping[str, Any]]]:
                 yield from _clauses(body)
 
 
-def _in_any(groups: Sequence[FieldGroup], text: str, options: Dsl) -> Dsl:
+def in_any_group(groups: Sequence[FieldGroup], text: str, options: Dsl) -> Dsl:
+    """A multi_match with these options, in whichever group of fields."""
     clauses = []
     for names, path in groups:
-        clause: Dsl = {"multi_match": {"query": text, "fields": names, **options}}
+        clause: Dsl = {"multi_match": {"query": text, "fields": list(names), **options}}
         if path:
             # Another index behind the same alias may lack the path.
             clause = {"nested": {"path": path, "query": clause, "ignore_unmapped": True}}

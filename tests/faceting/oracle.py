@@ -8,11 +8,11 @@ from es_kw.keywords.types import Keyword
 from es_kw.stored import pack
 
 
-def as_hit(counts, labels=None):
+def as_hit(counts, labels=None, language=None):
     """A search hit whose doc values hold these keys, or these keys once each."""
     counts = counts if isinstance(counts, dict) else dict.fromkeys(counts, 1)
     keywords = [Keyword(key, (labels or {}).get(key, key), 1.0, n) for key, n in counts.items()]
-    return {"fields": {"keywords_meta": [pack(keywords, "hash")[1]]}}
+    return {"fields": {"keywords_meta": [pack(keywords, "hash", language)[1]]}}
 
 
 def cosine(a, b):

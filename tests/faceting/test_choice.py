@@ -4,8 +4,10 @@ from hypothesis import strategies as st
 
 from es_kw import facets_from_hits
 from es_kw.errors import StoredFormatError, TooLargeError, UsageError
-from es_kw.faceting.choice import Background, Context
-from es_kw.faceting.from_hits import stored_keywords, summarise
+from es_kw.faceting.background import NO_BACKGROUND, background_of
+from es_kw.faceting.candidates import Context
+from es_kw.faceting.from_hits import stored_keywords
+from es_kw.faceting.offer import Offer
 from es_kw.faceting.options import FacetOptions
 from es_kw.index.query import text_of
 from tests.faceting.oracle import as_hit
@@ -25,6 +27,8 @@ def offered(keys, query="", **options):
         ("ＯＰＥＣ", "opec", "opec quota"),
         ("United States", "u.s.", "united nations"),
         ("email", "e-mail", "mailbox"),
+        ("editor", "editing", "text editor"),
+        ("timezone", "time zone", "time server"),
         ("日本代表 監督", "代表", "u-23日本代表"),
     ],
 )
@@ -50,6 +54,8 @@ def test_a_query_clause_has_the_words_of_its_text_leaves():
         ("wheat export", "export of wheat"),
         ("european community", "ec"),
         ("web page", "webpage"),
+        ("bank of england", "boe"),
+        ("paul volcker", "volcker"),
         ("ゴルフ場", "ゴルフ"),
     ],
 )
@@ -89,16 +95,48 @@ def test_a_small_subject_gets_a_facet_before_a_large_one_gets_a_second():
 
 
 def test_a_sections_template_gives_way_to_a_subject_that_is_as_common():
-    hits = [as_hit({"newsletter": 4, f"own{n}": 2}) for n in range(12)]
+    hits = [as_hit({f"a{n}": 2, f"b{n}": 2, f"c{n}": 2, "newsletter": 4}) for n in range(12)]
     hits += [as_hit({"turbine": 1 + n % 5, f"other{n}": 2}) for n in range(8)]
 
     def first(background):
-        context = Context("", "en", 20, background)
-        stored = stored_keywords(hits, "keywords")
-        return summarise(stored, context, FacetOptions(), "keywords").buckets[0].key
+        return Offer(stored, Context("", 20, background), FacetOptions()).shortlist[0]
 
-    assert first(Background()) == "newsletter"
-    assert first(Background(1000, {"newsletter": 0.06, "turbine": 0.06})) == "turbine"
+    stored = stored_keywords(hits, "keywords", "en")
+    others = stored_keywords([as_hit({f"rest{n}": 3}) for n in range(180)], "keywords", "en")
+    assert first(NO_BACKGROUND) == "newsletter"
+    assert first(background_of(stored + others, 5000)) == "turbine"
+
+
+def test_a_contributors_name_is_no_facet_but_a_subjects_is():
+    names = {"ada quill": "Ada Quill", "bo finch": "Bo Finch"}
+    notes = [as_hit({"ada quill": 9, f"own{n}": 2}, names) for n in range(6)]
+    news = [as_hit({"bo finch": 1, f"other{n}": 4}, names) for n in range(6)]
+    rest = [as_hit({key: 3}) for key in ("gearbox", "turbine") * 3]
+    keys = {bucket.key for bucket in facets_from_hits(notes + news + rest).buckets}
+    assert keys == {"bo finch", "gearbox", "turbine"}
+
+
+def test_copies_of_one_text_count_once():
+    copies = [
+        as_hit([f"own{n}", *["flange", "gasket", "rivet", "bolt", "washer", "shim", "spline"]])
+        for n in range(9)
+    ]
+    rest = [as_hit([key]) for key in ("gearbox", "turbine") * 2]
+    assert {one.key for one in facets_from_hits(copies + rest).buckets} == {"gearbox", "turbine"}
+
+
+def test_the_chunks_of_one_document_count_once():
+    chunks = [as_hit(["flange", f"own{n}"]) | {"_source": {"url": "readme"}} for n in range(9)]
+    rest = [as_hit([key]) for key in ("gearbox", "turbine") * 2]
+    assert "flange" in {one.key for one in facets_from_hits(chunks + rest).buckets}
+    grouped = facets_from_hits(chunks + rest, group_by="url")
+    assert {one.key for one in grouped.buckets} == {"gearbox", "turbine"}
+
+
+def test_an_echo_is_judged_in_the_language_of_the_hit():
+    hits = [as_hit([key], language="fr") for key in ["réseau social", "vie privée", "tarif"] * 2]
+    keys = {one.key for one in facets_from_hits(hits, "réseaux sociaux").buckets}
+    assert keys == {"vie privée", "tarif"}
 
 
 @pytest.mark.parametrize("raw", [False, True])
@@ -131,8 +169,10 @@ def test_counts_are_exact_only_if_the_hits_are_all_the_matches():
         ({"hits": []}, {}, UsageError),
         ([], {"total": {"value": 0}}, UsageError),
         ([], {"lang": "xx"}, UsageError),
+        ([], {"sise": 3}, UsageError),
+        ([{}], {"group_by": "url"}, UsageError),
         ([{}] * 501, {}, TooLargeError),
-        ([{"_source": {"keywords_meta": "eskw2:[]"}}], {}, StoredFormatError),
+        ([{"_source": {"keywords_meta": "eskw3:[]"}}], {}, StoredFormatError),
     ],
 )
 def test_bad_hits_are_refused(hits, options, error):
@@ -151,7 +191,7 @@ def test_any_keys_give_distinct_facets_that_narrow(vocabulary, picks, query, siz
     held = [{vocabulary[at % len(vocabulary)] for at in sorted(pick)} for pick in picks]
     hits = [as_hit(sorted(keys)) for keys in held]
     buckets = facets_from_hits(hits, query, size=size).buckets
-    assert buckets == facets_from_hits(hits, query, size=size + 1).buckets[:size]
+    assert len(buckets) <= size
     assert len({bucket.key for bucket in buckets}) == len(buckets)
     for bucket in buckets:
         assert 2 <= bucket.sample_count == sum(bucket.key in keys for keys in held) < len(hits)

@@ -8,8 +8,10 @@ from opensearchpy import OpenSearch
 import es_kw
 from es_kw import EsKwError, connect, facets
 from es_kw.errors import TooLargeError, UsageError
-from es_kw.faceting import catalog
-from es_kw.faceting.options import METHODS
+from es_kw.faceting.background import NO_BACKGROUND
+from es_kw.faceting.options import METHODS, FacetOptions
+from es_kw.faceting.searches import FacetQuery, facet_searches
+from es_kw.index import layout as layouts
 from es_kw.settings import Settings
 from tests.faceting.indices import SUBJECTS, TEXT, create, document, energy_documents, load
 from tests.proxy import Proxy, Reply, closed_port
@@ -52,8 +54,9 @@ def test_the_result_has_the_shape_of_an_aggregation(client, energy):
         "sample_count",
         "selected",
         "filter",
+        "excluded",
     ]
-    assert (bucket["label"], bucket["filter"]) == ("Heat Pump", {"term": {"keywords": "heat pump"}})
+    assert bucket["label"] == "Heat Pump"
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -71,6 +74,60 @@ def test_selected_keys_are_anded_and_come_first(client, energy):
     assert {"radiator", "compressor"} <= set(keys_of(result)[2:])
 
 
+def test_a_list_among_the_selected_is_any_of_and_excluded_keys_drop_hits(client, energy):
+    def having(*keys):
+        return {"terms": {"keywords": keys}}
+
+    either = ["heat pump", "wind turbine"]
+    result = facets(client, energy, "energy", selected=["subsidy", either], excluded=["blade"])
+    asked = [having("subsidy"), having(*either), {"bool": {"must_not": having("blade")}}]
+    assert 0 < result.total == count(client, energy, *asked)
+    assert [(one.key, one.selected, one.excluded) for one in result.buckets[:4]] == [
+        *((key, True, False) for key in ("subsidy", *either)),
+        ("blade", False, True),
+    ]
+    for bucket in result.buckets:
+        assert bucket.doc_count == count(client, energy, *asked, bucket.filter)
+
+
+def test_the_command_takes_any_of_and_exclusion(client, server, energy, run_cli):
+    options = ["--any", "heat pump", "--any", "wind turbine", "--exclude", "blade"]
+    done = run_cli("facets", energy, "energy", *options, "--url", server.url, "--format", "json")
+    same = facets(
+        client, energy, "energy", selected=[["heat pump", "wind turbine"]], excluded=["blade"]
+    )
+    assert json.loads(done.stdout) == same.to_dict()
+
+
+def test_an_empty_query_shows_the_subjects_of_the_whole_index(client, index_name):
+    first = [document([key]) for key in ("flange", "gasket") * 30]
+    create(client, index_name, first + [document([key]) for key in ("turbine", "boiler") * 400])
+    assert set(keys_of(facets(client, index_name, "", size=2))) == {"turbine", "boiler"}
+
+
+def test_hits_that_share_a_field_count_once(client, index_name):
+    chunks = [document(["pump", "flange"], "pump", tenant="readme") for _ in range(60)]
+    pages = [document(["pump", ("coil", "valve")[n % 2]], tenant=f"page{n}") for n in range(8)]
+    create(client, index_name, chunks + pages)
+    result = facets(client, index_name, "pump", group_by="tenant")
+    assert (result.total, result.sampled, sorted(keys_of(result))) == (68, 9, ["coil", "valve"])
+
+
+def test_a_hybrid_query_stays_on_top_and_is_counted_with_the_same_k():
+    parts = [{"match": {"text": "pump"}}, {"knn": {"vector": {"vector": [1, 0]}}}]
+    options = FacetOptions(selected=["coil", ["valve", "pipe"]])
+    layout = layouts.layout_of(Settings(fields=("text",)), [])
+    searches = facet_searches(
+        FacetQuery({"hybrid": {"queries": parts}}, 30, options), layout, NO_BACKGROUND
+    )
+    for_hits = next(searches)
+    whole = {"timed_out": False, "_shards": {"total": 1, "successful": 1}}
+    for_counts = searches.send(whole | {"hits": {"hits": [], "total": {"value": 0}}})
+    assert (for_counts["query"], for_counts["size"]) == (for_hits["query"], 30)
+    narrowed = [one["bool"] for one in for_hits["query"]["hybrid"]["queries"]]
+    assert [(one["must"], len(one["filter"])) for one in narrowed] == [(part, 2) for part in parts]
+
+
 def test_a_selected_key_is_returned_when_nothing_holds_it(client, energy):
     result = facets(client, energy, "energy", selected=["coal"])
     assert [(one.key, one.doc_count, one.selected) for one in result.buckets] == [("coal", 0, True)]
@@ -78,7 +135,7 @@ def test_a_selected_key_is_returned_when_nothing_holds_it(client, energy):
 
 
 def test_a_warm_call_is_two_requests_through_the_given_name(server, energy, monkeypatch):
-    monkeypatch.setattr(catalog, "FRESH_S", 600)
+    monkeypatch.setattr(layouts, "FRESH_S", 600)
     with Proxy(server.url) as proxy:
         client = connect(proxy.url)
         result = facets(client, f"{energy}-a", "energy", size=20)
@@ -86,8 +143,9 @@ def test_a_warm_call_is_two_requests_through_the_given_name(server, energy, monk
         proxy.requests.clear()
         assert facets(client, f"{energy}-a", "energy", size=20) == result
         assert [request.path for request in proxy.requests] == [f"/{energy}-a/_search"] * 2
+        ranked = facets(client, f"{energy}-a", "energy", size=200, raw=True)
     assert result.total == 80
-    assert [key for key in keys_of(result) if key.startswith("plan")] == ["plana"]
+    assert [key for key in keys_of(ranked) if key.startswith("plan")] == ["plana"]
 
 
 def test_a_query_clause_is_searched_as_given_and_not_echoed(client, energy):
@@ -190,20 +248,19 @@ def test_counts_of_a_nearest_neighbour_query_are_marked_inexact(server, energy):
 
 
 def test_a_recreated_index_is_read_under_its_new_settings_at_once(client, index_name, monkeypatch):
-    monkeypatch.setattr(catalog, "FRESH_S", 600)
+    monkeypatch.setattr(layouts, "FRESH_S", 600)
     create(client, index_name, energy_documents(9))
     assert facets(client, index_name, "energy").sampled == 9
     client.request("DELETE", f"/{index_name}")
     documents = [document([key], target="tags", body="energy") for key in ("coal", "coal", "peat")]
     settings = Settings(fields=("body",), target="tags")
     create(client, index_name, documents, properties={"body": TEXT}, settings=settings)
-    assert [one.filter for one in facets(client, index_name, "energy").buckets] == [
-        {"term": {"tags": "coal"}}
-    ]
+    [bucket] = facets(client, index_name, "energy").buckets
+    assert (bucket.key, count(client, index_name, bucket.filter)) == ("coal", 2)
 
 
 def test_changed_settings_apply_once_the_old_ones_expire(client, index_name, monkeypatch):
-    monkeypatch.setattr(catalog, "FRESH_S", 0)
+    monkeypatch.setattr(layouts, "MAX_FRESH_S", 0)
     create(client, index_name, [document(["pump"]), document(["coil"], "pump")])
     assert facets(client, index_name, "pump").total == 2
     meta = {"es_kw": {"keywords": Settings(fields=("text",)).to_meta()}}
@@ -275,6 +332,14 @@ def test_an_index_with_several_text_fields_and_no_settings_asks_which(client, in
         {"selected": "heat pump"},
         {"selected": [" "]},
         {"selected": map(str, range(51))},
+        {"selected": [["a", ["b"]]]},
+        {"excluded": "coal"},
+        {"excluded": ["coal"], "selected": ["coal"]},
+        {"exclude": ["coal"]},
+        {"group_by": 3},
+        {"raw": "no"},
+        {"from_text": "no"},
+        {"target": 1},
         {"block": [1]},
         {"method": "pagerank"},
         {"similarity": "euclid"},

@@ -1,0 +1,179 @@
+"""The keys that could be facets, and what is known of each before it is counted."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from es_kw.faceting.background import LEADING_PLACES, NO_BACKGROUND, Background
+from es_kw.faceting.junk import Evidence, junk_factors
+from es_kw.faceting.label_quality import COMMON, label_traits
+from es_kw.faceting.ranking import Ranking
+from es_kw.faceting.sample import Floats, Ints, Sample
+from es_kw.faceting.subjects import likeness, mentions, shared_keys
+
+MAX_CANDIDATES = 600
+HALF_WEIGHT_PLACE = 6  # A hit's key in this place says half as much of its subject as the first.
+# Two hits are copies if they share this much of the longer one's keys, and at least this many.
+COPY_SHARE, COPY_KEYS = 0.7, 6
+CREDIT_REPEATS = 5
+RARE_SHARE = 0.001  # Stands for the share of the index that holds a key which the sample lacks.
+UNKNOWN = 0.5  # Added to a count that may be 0, before its logarithm is taken.
+
+SIGNALS = (
+    "rank",  # Its place in the ranking of the candidates, from 1 at the top to 0.
+    "holders",  # These five are logarithms.
+    "mentioners",
+    "repeats",  # Occurrences in each hit that holds it.
+    "leads",  # Hits that have it among their first keys.
+    "prominence",  # The mean weight of its place in the hits that hold it.
+    "in_one_phrase",
+    "commonness",
+    "is_phrase",
+    "thing",
+    "proper",
+    "not_a_noun",
+    "held_in_index",  # These two are logarithms of shares.
+    "leads_in_index",
+    "as_common_elsewhere",
+    "long_mentioners",  # These two are 0 for titles and snippets.
+    "long_proper",
+    # The next are multiplied by the share of the matches that are not among the hits.
+    "unseen_mentioners",
+    "unseen_leads_in_index",
+    "unseen_phrase",
+    "unseen_thing",
+)
+
+
+class Context(NamedTuple):
+    """What is known beside the hits."""
+
+    query: str
+    total: int
+    background: Background = NO_BACKGROUND
+
+
+class Candidates(NamedTuple):
+    terms: Ints
+    keys: list[str]
+    languages: list[str | None]
+    signals: Floats  # A row for each of SIGNALS.
+    junk: Floats  # The share of its worth that each keeps: 1 if nothing is wrong with it.
+    mentioned: Floats  # A row for each candidate: 1 for the hits that mention it.
+    alike: Floats  # Between each two hits.
+    prior: Floats  # p(hit), shared between copies.
+    centrality: Floats  # The ranking's weight of each hit, over its prior.
+    unseen: float  # The share of the matches that are not among the hits.
+
+
+def find_candidates(
+    sample: Sample, ranking: Ranking, prior: Floats, context: Context
+) -> Candidates | None:
+    """The best ranked of the keys that several hits mention; None if there is none."""
+    place_weights = HALF_WEIGHT_PLACE / (HALF_WEIGHT_PLACE + sample.place)
+    found = mentions(sample, place_weights)
+    rows = ranking.best_first(found.terms)[:MAX_CANDIDATES]
+    if not len(rows):
+        return None
+    terms, mentioned = found.terms[rows], found.hits[rows]
+    keys, languages = [sample.keys[term] for term in terms.tolist()], sample.languages(terms)
+    originality = 1 / _copies(sample)
+    holders = sample.df[terms]
+    repeats = sample.sum_by_term(sample.tf)[terms] / holders
+    mentioners = mentioned.sum(axis=1)
+    usage = context.background.usage(keys, holders, mentioners)
+    evidence = Evidence(
+        label=label_traits(keys, languages),
+        hits=sample.hits,
+        holders=holders,
+        mentioners=mentioners,
+        originals=mentioned.dot(originality),
+        repeats=repeats,
+        leads=sample.sum_by_term(sample.place < LEADING_PLACES)[terms],
+        prominence=sample.sum_by_term(place_weights)[terms] / holders,
+        in_one_phrase=found.in_one_phrase[rows],
+        usage=usage,
+        elsewhere=_elsewhere(usage.held, holders, sample.hits, context),
+        is_credit=_credits(sample, terms, repeats),
+        has_long_texts=sample.has_long_texts,
+    )
+    unseen = max(0, 1 - sample.hits / context.total)
+    shared_prior = prior * originality
+    return Candidates(
+        terms,
+        keys,
+        languages,
+        _signals(evidence, unseen),
+        junk_factors(evidence),
+        mentioned,
+        likeness(found.words),
+        shared_prior / shared_prior.sum(),
+        ranking.hits / prior,
+        unseen,
+    )
+
+
+def _copies(sample: Sample) -> Floats:
+    """For each hit, the number of hits that are nearly the same text, itself included."""
+    shared = shared_keys(sample.hit, sample.term, sample.hits, len(sample.keys))
+    needed = np.maximum(COPY_SHARE * sample.lengths, COPY_KEYS)
+    is_copy = (shared >= needed) & (shared >= needed[:, np.newaxis])
+    copies: Floats = 1.0 + is_copy.sum(axis=0) + is_copy.sum(axis=1)
+    return copies
+
+
+def _credits(sample: Sample, terms: Ints, repeats: Floats) -> NDArray[np.bool_]:
+    """Marks the names that are always given in full, many times over, as a contributor's is.
+
+    A text that is about someone soon shortens the name, or builds other phrases on it.
+    """
+    is_credit = np.zeros(len(terms), np.bool_)
+    often = np.flatnonzero(repeats >= CREDIT_REPEATS).tolist()
+    if rows := [row for row in often if sample.keys[terms[row]].count(" ") == 1]:
+        words = f" {' '.join(sample.keys)} "
+        for row, label in zip(rows, sample.labels(terms[rows].tolist()), strict=True):
+            key = sample.keys[terms[row]]
+            uses = words.count(f" {key} "), words.count(f" {key.partition(' ')[0]} ")
+            is_credit[row] = label.istitle() and uses[0] == uses[1]
+    return is_credit
+
+
+def _elsewhere(held: Floats, holders: Ints, hits: int, context: Context) -> Floats:
+    """The share of the documents outside the results that hold each key."""
+    documents = context.background.documents
+    if documents <= 2 * context.total:  # Too few are left to compare with.
+        return np.zeros(len(held))
+    in_other_matches = holders * (context.total / hits - 1)
+    return np.maximum(held * documents - in_other_matches, 0) / (documents - context.total)
+
+
+def _signals(evidence: Evidence, unseen: float) -> Floats:
+    label, count = evidence.label, len(evidence.holders)
+    mentioners = np.log(evidence.mentioners)
+    leads_in_index = np.log1p(evidence.usage.led / RARE_SHARE)
+    return np.array(
+        [
+            1 - np.arange(count) / count,
+            np.log(evidence.holders),
+            mentioners,
+            np.log(evidence.repeats),
+            np.log(evidence.leads + UNKNOWN),
+            np.log(evidence.prominence),
+            evidence.in_one_phrase,
+            np.maximum(label["commonness"] - COMMON, 0),
+            label["is_phrase"],
+            label["thing"],
+            label["proper"],
+            label["not_a_noun"],
+            np.log1p(evidence.usage.held / RARE_SHARE),
+            leads_in_index,
+            np.minimum(evidence.elsewhere * evidence.hits / evidence.holders, 1),
+            evidence.has_long_texts * mentioners,
+            evidence.has_long_texts * label["proper"],
+            unseen * mentioners,
+            unseen * leads_in_index,
+            unseen * label["is_phrase"],
+            unseen * label["thing"],
+        ]
+    )

@@ -1,0 +1,94 @@
+"""The filter that a click on a key applies. It depends on the key and the index's layout alone."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from es_kw.faceting.options import FacetOptions
+from es_kw.index.layout import Layout
+from es_kw.index.query import Dsl, FieldGroup, in_any_group, phrase_query
+from es_kw.languages.morphology import inflections, is_function_word, is_unspaced, profile_of
+from es_kw.marks import false_match_marks, presence_marks
+from es_kw.stored import marks_field
+
+_POSSESSIVES = ("'s", "’s")
+_ONE_WORD = re.compile(r"[^\W\d_]+(?:['’]s)?")
+# An analyser drops these, and would find "C" for "C++" and "net" for ".NET".
+_LOST_SYMBOL = re.compile(r"\w[+#]+(?:\s|$)|(?:^|\s)[.#@$]\w")
+
+
+def click_filter(key: str, layout: Layout) -> Dsl:
+    """The documents that hold the key, or that show a reader one of its spellings."""
+    settings = layout.settings
+    spellings = searched_spellings(key, settings.options.lang)
+    if not spellings:
+        return key_filter(settings.target, key)
+    marks = marks_field(settings.target)
+    clauses = [key_filter(settings.target, key), *_in_text(spellings, _searchable(layout))]
+    if settings.unsearchable:
+        plain = (one for one in spellings if not one.endswith(_POSSESSIVES))
+        clauses += [_with_all(marks, presence_marks(spelling)) for spelling in plain]
+    return {
+        "bool": {"should": clauses, "must_not": {"terms": {marks: list(false_match_marks(key))}}}
+    }
+
+
+def key_filter(target: str, key: str) -> Dsl:
+    return {"term": {target: key}}
+
+
+def text_filter(key: str, layout: Layout) -> Dsl:
+    """For an index without stored keywords."""
+    clauses = _in_text(searched_spellings(key, layout.settings.options.lang), layout.groups)
+    return {"bool": {"should": clauses}} if clauses else phrase_query(key, layout.groups)
+
+
+def given_filters(options: FacetOptions, filters: dict[str, Dsl]) -> list[Dsl]:
+    """What the selected and excluded keys ask for, given each key's filter."""
+    groups = ([filters[key] for key in group] for group in options.selected)
+    clauses = [one[0] if len(one) == 1 else {"bool": {"should": one}} for one in groups]
+    if options.excluded:
+        clauses.append({"bool": {"must_not": [filters[key] for key in options.excluded]}})
+    return clauses
+
+
+@lru_cache(maxsize=1 << 14)
+def searched_spellings(key: str, language: str) -> tuple[str, ...]:
+    """Those that a search can tell from other words: not "who" for WHO, nor a single character."""
+    if len(key) == 1 or _LOST_SYMBOL.search(key):
+        return ()
+    # An analyser reads a hyphen as a space, so one of the two spellings is enough.
+    spellings = dict.fromkeys(one.replace("-", " ") for one in inflections(key, language))
+    searched = [one for one in spellings if not is_function_word(one, language)]
+    # The standard analyser keeps "Japan's" as one word.
+    if searched and "s" in profile_of(key, language).clitics.split():
+        owner = searched[0].removesuffix(".")
+        searched += [owner + ending for ending in _POSSESSIVES]
+    return tuple(searched)
+
+
+def _in_text(spellings: Sequence[str], groups: Sequence[FieldGroup]) -> list[Dsl]:
+    if not groups:
+        return []
+    # One clause finds any of the single words, which is cheaper than a phrase query for each.
+    words = [one for one in spellings if _ONE_WORD.fullmatch(one) and not is_unspaced(one)]
+    # Lenient, because an index from before `unsearchable` may have a field without positions.
+    phrase = {"type": "phrase", "lenient": True}
+    clauses = [in_any_group(groups, one, phrase) for one in spellings if one not in words]
+    if words:
+        clauses.append(in_any_group(groups, " ".join(words), {"lenient": True}))
+    return clauses
+
+
+def _searchable(layout: Layout) -> Sequence[FieldGroup]:
+    if not (unsearchable := layout.settings.unsearchable):
+        return layout.groups
+    groups = (
+        FieldGroup(tuple(name for name in names if name not in unsearchable), path)
+        for names, path in layout.groups
+    )
+    return [group for group in groups if group.names]
+
+
+def _with_all(field: str, marks: Sequence[str]) -> Dsl:
+    return {"match": {field: {"query": " ".join(marks), "operator": "and"}}}

@@ -1,0 +1,105 @@
+"""The kinds of key that are not worth a click, however well they would divide the hits."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from es_kw.faceting.background import Usage
+from es_kw.faceting.sample import Floats, Ints
+
+NEARLY_ALL = 0.9  # A key in more of the hits than this does not narrow them.
+BOILERPLATE = 0.5  # A key in more of the other documents than this is the site's, not the hits'.
+GENERIC = 5.7  # The commonness of "people" and "information".
+# A key that keeps less of its worth than this is offered only where there is nothing better.
+DOUBTFUL, LEAST_KEPT = 0.15, 0.001
+FRAGMENT = 0.7  # The share of a word's hits that one phrase must have to stand for it.
+MIN_ORIGINALS = 1.5  # Mentioners, with copies counted once.
+PASSING_REPEATS = 1.5
+MOSTLY = 0.5  # Of a word's uses.
+ORDINARY = 3.5  # The commonness above which a word begins to be dull.
+USUAL_SHARE = 0.005  # Of an index. Shares are compared by their logarithm above this one.
+
+# The log-odds that a key is dull: a logistic regression on 900 model-labelled facets of news,
+# blogs, two manuals and a software catalogue.
+DULLNESS = {
+    "always": -2.0,
+    "mentioned": 2.2,
+    "held": -1.2,
+    "leading": -1.6,
+    "modifies": -0.9,
+    "ends": 0.1,
+    "company": 1.5,
+    "is_steady": 1.5,
+    "prominence": -0.8,
+    "commonness": 0.4,
+    "idea": 0.6,
+    "role": 0.3,
+}
+_WEIGHTS = np.array(list(DULLNESS.values()))
+# A key keeps half its worth at these log-odds, and loses the rest this fast.
+DULL, STEEPNESS = -0.4, 2.5
+
+
+class Evidence(NamedTuple):
+    """Columns with an entry for each candidate."""
+
+    label: dict[str, Floats]  # See `LabelTraits`.
+    usage: Usage  # In the rest of the index.
+    elsewhere: Floats  # The share of the documents outside the results that hold it.
+    hits: int
+    has_long_texts: bool
+    holders: Ints
+    mentioners: Floats
+    originals: Floats
+    repeats: Floats  # Occurrences in each hit that holds it.
+    leads: Floats  # Hits that have it among their first keys.
+    prominence: Floats  # The mean weight of its place in the hits that hold it.
+    in_one_phrase: Floats
+    is_credit: NDArray[np.bool_]
+
+
+def junk_factors(evidence: Evidence) -> Floats:
+    """The share of its worth that each candidate keeps."""
+    label = evidence.label
+    is_useless = (
+        (evidence.holders > NEARLY_ALL * evidence.hits)
+        | (evidence.elsewhere > BOILERPLATE)
+        | (label["commonness"].round(2) >= GENERIC)
+        | (label["is_date"] > 0)
+    )
+    # Named once or so, and the subject of no hit: a poster, a source or a stock phrase.
+    is_passing = (evidence.leads == 0) & (evidence.repeats < PASSING_REPEATS)
+    is_concrete = (1 - label["is_phrase"]) * label["thing"] * (1 - label["proper"]) > MOSTLY
+    is_doubtful = (
+        evidence.is_credit
+        | (evidence.originals < MIN_ORIGINALS)
+        | (evidence.in_one_phrase >= FRAGMENT)
+        | (is_passing & evidence.has_long_texts & ~is_concrete)
+    )
+    odds = _WEIGHTS.dot(dullness_signals(evidence))
+    kept = np.maximum(~is_doubtful / (1 + np.exp(STEEPNESS * (odds - DULL))), LEAST_KEPT)
+    return np.where(is_useless, 0, kept)
+
+
+def dullness_signals(evidence: Evidence) -> Floats:
+    """A row for each of DULLNESS."""
+    label, usage = evidence.label, evidence.usage
+    is_word = 1 - label["is_phrase"]
+    return np.array(
+        [
+            np.ones(len(is_word)),
+            # The documents that have the key without being about it.
+            np.log1p(np.maximum(usage.mentioned - usage.led, 0) / USUAL_SHARE),
+            np.log1p(np.maximum(usage.held - usage.led, 0) / USUAL_SHARE),
+            usage.leading,
+            np.log1p(usage.modifies),
+            np.log1p(usage.ends),
+            usage.company,
+            usage.is_steady,
+            np.log(evidence.prominence),
+            np.maximum(label["commonness"] - ORDINARY, 0),
+            is_word * label["idea"],
+            is_word * label["role"],
+        ]
+    )

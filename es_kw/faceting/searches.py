@@ -1,0 +1,151 @@
+"""The searches that a query's facets take, and what is made of their answers. No I/O."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
+
+from es_kw.faceting.background import BACKGROUND_DOCUMENTS, Background, background_of
+from es_kw.faceting.candidates import Context
+from es_kw.faceting.click import click_filter, given_filters, text_filter
+from es_kw.faceting.from_hits import stored_keywords
+from es_kw.faceting.from_text import analysed_keywords
+from es_kw.faceting.offer import Offer, hit_weights
+from es_kw.faceting.options import DEFAULT_HITS, MAX_HITS, FacetOptions, check_count, check_flag
+from es_kw.faceting.requests import Searches
+from es_kw.faceting.result import Facets
+from es_kw.index.layout import Layout
+from es_kw.index.query import (
+    Dsl,
+    Query,
+    check_query,
+    is_unranked,
+    narrowed,
+    takes_nearest,
+    text_of,
+    text_query,
+)
+from es_kw.settings import DEFAULT_TARGET
+from es_kw.stored import packed_fields
+
+# With no best hits to go by, the subjects come from this many random matches.
+RANDOM_HITS = 400
+BACKGROUND_TIMEOUT = "300ms"  # The documents seen by then are sample enough.
+_RANDOM_SCORE = {"random_score": {"seed": 0, "field": "_seq_no"}, "boost_mode": "replace"}
+
+
+@dataclass(frozen=True, slots=True)
+class FacetQuery:
+    """What a caller asks, checked before any request."""
+
+    query: Query
+    hits: int
+    options: FacetOptions
+    from_text: bool = False
+
+    def __post_init__(self) -> None:
+        check_query(self.query)
+        check_count("hits", self.hits, MAX_HITS)
+        check_flag("from_text", self.from_text)
+        if not isinstance(self.options.weights, str):
+            weights = hit_weights(self.options.weights, self.hits)
+            object.__setattr__(self, "options", replace(self.options, weights=weights))
+
+    def filter_of(self, layout: Layout, key: str) -> Dsl:
+        return (text_filter if self.from_text else click_filter)(key, layout)
+
+    def narrowed_dsl(self, layout: Layout) -> Dsl:
+        """The query, with the selected and excluded keys."""
+        query = text_query(self.query, layout.groups) if isinstance(self.query, str) else self.query
+        filters = {key: self.filter_of(layout, key) for key in self.options.given_keys}
+        return narrowed(dict(query), given_filters(self.options, filters))
+
+
+def search_fragment(target: str = DEFAULT_TARGET) -> Dsl:
+    """What to add to a search request, so that its hits can go to `facets_from_hits`."""
+    return {"docvalue_fields": list(packed_fields(target))}
+
+
+def facet_searches(asked: FacetQuery, layout: Layout, background: Background) -> Searches[Facets]:
+    """The top hits' keywords, then exact counts of a shortlist."""
+    options, query = asked.options, asked.narrowed_dsl(layout)
+    answer = yield _top_hits_search(asked, layout, query)
+    top, total = answer["hits"]["hits"], answer["hits"]["total"]["value"]
+    if asked.from_text:
+        stored = analysed_keywords(top, layout)
+    else:
+        stored = stored_keywords(top, layout.settings.target, layout.settings.options.lang)
+    if not isinstance(options.weights, str):
+        options = replace(options, weights=list(options.weights)[: len(top)])
+    offer = Offer(stored, Context(text_of(asked.query), total, background), options)
+
+    # Every match has a key that is selected by itself, and none has an excluded key.
+    counts = {key: total for group in options.selected if len(group) == 1 for key in group}
+    counts |= dict.fromkeys(options.excluded, 0)
+    uncounted = [key for key in (*options.selected_keys, *offer.shortlist) if key not in counts]
+    filter_of, is_incomplete = cache(partial(asked.filter_of, layout)), is_partial(answer)
+    if uncounted:
+        answer = yield _count_search(asked, query, list(map(filter_of, uncounted)))
+        found = answer["aggregations"]["counts"]["buckets"]
+        counts |= {key: one["doc_count"] for key, one in zip(uncounted, found, strict=True)}
+        is_incomplete |= is_partial(answer)
+    unenriched = stored.count(None)
+    return Facets(
+        total=total,
+        sampled=len(top) - unenriched,
+        buckets=offer.buckets(counts, filter_of),
+        unenriched=unenriched,
+        exact=not is_incomplete and not takes_nearest(asked.query),
+        partial=is_incomplete,
+        hit_weights=offer.hit_weights,
+    )
+
+
+def background_searches(layout: Layout) -> Searches[Background]:
+    """The keywords of a random sample of the whole index."""
+    target = layout.settings.target
+    answer = yield {
+        "query": {"function_score": _RANDOM_SCORE},
+        "size": BACKGROUND_DOCUMENTS,
+        "track_total_hits": True,
+        "timeout": BACKGROUND_TIMEOUT,
+        **_only_keywords(layout),
+    }
+    stored = stored_keywords(answer["hits"]["hits"], target, layout.settings.options.lang)
+    return background_of(list(filter(None, stored)), answer["hits"]["total"]["value"])
+
+
+def is_partial(answer: Mapping[str, Any]) -> bool:
+    # A shard that is not assigned counts neither as failed nor as successful.
+    shards = answer["_shards"]
+    return bool(answer["timed_out"] or shards["successful"] < shards["total"])
+
+
+def _top_hits_search(asked: FacetQuery, layout: Layout, query: Dsl) -> Dsl:
+    body: Dsl = {"query": query, "size": asked.hits, "track_total_hits": True}
+    if is_unranked(asked.query) and isinstance(asked.options.weights, str):
+        body["query"] = {"function_score": {"query": query, **_RANDOM_SCORE}}
+        if asked.hits == DEFAULT_HITS and not asked.from_text:
+            body["size"] = RANDOM_HITS
+    if asked.options.group_by:
+        body["collapse"] = {"field": asked.options.group_by}
+    if asked.from_text:
+        return body | {"_source": layout.title_paths + layout.text_paths}
+    return body | _only_keywords(layout)
+
+
+def _count_search(asked: FacetQuery, query: Dsl, filters: Sequence[Dsl]) -> Dsl:
+    body = {
+        "query": query,
+        "track_total_hits": False,
+        "aggs": {"counts": {"filters": {"filters": filters}}},
+    }
+    if takes_nearest(asked.query):
+        # A query with no k of its own takes it from `size`.
+        return body | {"size": asked.hits, "stored_fields": "_none_"}
+    return body | {"size": 0}
+
+
+def _only_keywords(layout: Layout) -> Dsl:
+    # Without "_none_" the server decompresses each hit's whole source.
+    return {"stored_fields": "_none_", **search_fragment(layout.settings.target)}
