@@ -35,7 +35,8 @@ _SAMPLE_CHARS, _KNOWN_SHARE = 500, 0.7
 # "Workload" is common enough to be the right spelling; "longterm" and "realtime" are not.
 _RARE_ZIPF, _COMMON_ZIPF, _EVERYDAY_ZIPF = 2.0, 3.2, 4.9
 
-_UNSPACED_BREAK = re.compile(rf"\n(?<=[{UNSPACED}]\n)\n?(?=[{UNSPACED}])")
+# Compiled at its first use, since so wide a class of characters takes milliseconds.
+_UNSPACED_BREAK = rf"\n(?<=[{UNSPACED}]\n)(?=[{UNSPACED}])"
 # In columns, of which a Japanese letter takes two.
 _NARROWEST_PAGE, _WIDEST_PAGE = 28, 140
 _FULL_LINE = 0.87  # The share of the page's width that a wrapped line fills.
@@ -128,7 +129,7 @@ def _vocabulary_of(text: str, lexicons: Lexicons) -> Vocabulary:
 
 def join_unspaced(text: str) -> str:
     """Join the lines of Japanese or Chinese text that was wrapped at a fixed width."""
-    if not _UNSPACED_BREAK.search(text):
+    if not re.search(_UNSPACED_BREAK, text):
         return text
     lines = text.split("\n")
     widths = [(len(line) + len(line.encode(errors="replace"))) // 2 for line in lines]
