@@ -7,15 +7,9 @@ import click
 
 from es_kw.cli.connection import connection_options
 from es_kw.cli.facets import block_options
+from es_kw.cli.listening import listening_options
 from es_kw.cli.output import format_option, print_json
-from es_kw.cores import usable_cores
-from es_kw.service.config import (
-    DEFAULT_HOST,
-    DEFAULT_PORT,
-    DEFAULT_TIMEOUT_S,
-    MOST_DEFAULT_WORKERS,
-    Config,
-)
+from es_kw.service.config import DEFAULT_PORT, DEFAULT_TIMEOUT_S, Config
 from es_kw.terminal import printable
 
 if TYPE_CHECKING:
@@ -24,21 +18,11 @@ if TYPE_CHECKING:
 
 @click.command(context_settings={"show_default": True})
 @click.argument("indices", metavar="INDEX...", nargs=-1, required=True)
-@click.option("--host", default=DEFAULT_HOST, help="Any but loopback needs --token or --public.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 takes a free port."
-)
+@listening_options(DEFAULT_PORT, host_help="Any but loopback needs --token or --public.")
 @click.option(
     "--token", envvar="ES_KW_TOKEN", show_envvar=True, help="Bearer token that callers must send."
 )
 @click.option("--public", is_flag=True, help="Let anyone who can reach --host search.")
-@click.option(
-    "--allow-host",
-    "allowed_hosts",
-    metavar="NAME",
-    multiple=True,
-    help="A host name by which callers reach the service.",
-)
 @click.option(
     "--show",
     metavar="FIELD",
@@ -46,6 +30,7 @@ if TYPE_CHECKING:
     help="Show only these fields of a hit, not the title and a snippet of each analysed field.",
 )
 @block_options
+@click.option("--group-by", metavar="F", help="Keyword field that the chunks of a document share.")
 @click.option("--target", metavar="F", help="Keyword field, if the indices have several.")
 @click.option(
     "--timeout",
@@ -53,13 +38,6 @@ if TYPE_CHECKING:
     type=click.FloatRange(0, 3600, min_open=True),
     default=DEFAULT_TIMEOUT_S,
     help="Seconds to wait for the cluster before answering 503.",
-)
-@click.option(
-    "--workers",
-    type=click.IntRange(1),
-    default=lambda: min(usable_cores(), MOST_DEFAULT_WORKERS),
-    show_default=f"one a core, up to {MOST_DEFAULT_WORKERS}",
-    help="Processes that answer requests.",
 )
 @format_option
 @connection_options

@@ -1,40 +1,42 @@
-"""The routes."""
+"""The routes, and the queue in which each request waits."""
 
-from contextlib import suppress
-from dataclasses import replace
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_origin
 
-import msgspec
-from fastapi import APIRouter, Body, FastAPI, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from pydantic import BaseModel
 
-from es_kw.connector.enrich import enrich as enrich_actions
-from es_kw.errors import UsageError
-from es_kw.faceting.catalog import Scope, catalog_for
-from es_kw.faceting.options import FacetOptions
+from es_kw.errors import EsKwError
 from es_kw.faceting.result import Facets
-from es_kw.faceting.search import FacetSearch
-from es_kw.index.transport import AnyClient, as_client
+from es_kw.index.transport import Client
 from es_kw.service import schemas
-from es_kw.service.client import ImpatientClient
-from es_kw.service.config import Config
+from es_kw.service.calls import Calls
+from es_kw.service.config import MAX_BODY_BYTES, Config
 from es_kw.service.failures import HANDLERS
 from es_kw.service.guard import Guard
-from es_kw.service.hits import page_of_hits
-from es_kw.service.metrics import Metrics
-from es_kw.stored import meta_field
+from es_kw.service.hits import ShownDocument
+from es_kw.service.validation import InvalidRequestError, check_parameters
+from es_kw.terminal import printable
+from es_kw.web.bodies import SMALL_BODY_BYTES, BodyBudget, chunks_of, within
+from es_kw.web.lanes import Lane, ProcessLane
+from es_kw.web.metrics import Metrics
 
 STATIC = Path(__file__).with_name("static")
-_EXAMPLE = {"title": "Heat pumps", "text": "A heat pump warms the house with little power."}
+SEARCH_THREADS = 40  # They mostly wait for the cluster.
+TEXT_THREADS = 4  # They mostly compute.
+MAX_WAITING_ORDINARY = 500
 
+log = logging.getLogger("es_kw.service")
 router = APIRouter()
 
 
-def create_app(client: AnyClient, config: Config) -> FastAPI:
+def create_app(client: Client, config: Config) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(
         title="es-kw",
@@ -43,81 +45,131 @@ def create_app(client: AnyClient, config: Config) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         exception_handlers=HANDLERS,
+        lifespan=_close_lanes,
     )
+    calls = Calls(client, config)
     app.state.config = config
-    app.state.client = ImpatientClient(as_client(client), config.timeout_s)
-    app.state.registry = CollectorRegistry()
+    app.state.searches = Lane(calls, width=SEARCH_THREADS, max_waiting=MAX_WAITING_ORDINARY)
+    app.state.texts = Lane(calls, width=TEXT_THREADS, max_waiting=MAX_WAITING_ORDINARY)
+    app.state.heavy = ProcessLane(Calls(client, config)) if client.portable else Lane(calls)
+    app.state.budget = BodyBudget()
+    app.state.metrics = Metrics()
     app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
-    app.add_middleware(Guard, config)
-    app.add_middleware(Metrics, app.state.registry)
+    app.add_middleware(Guard, config, app.state.metrics)
     return app
 
 
-@router.get("/indices/{index}/facets", response_model=Facets)
-def facets(
-    request: Request, index: str, params: Annotated[schemas.FacetParams, Query()]
+@asynccontextmanager
+async def _close_lanes(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    for lane in (app.state.searches, app.state.texts, app.state.heavy):
+        lane.close()
+
+
+def _takes(model: type[BaseModel] | None = None) -> list[Any]:
+    """A route's check that it is sent no parameters but the model's."""
+    fields = model.model_fields if model else {}
+    repeatable = [name for name, field in fields.items() if get_origin(field.annotation) is list]
+
+    async def check(request: Request) -> None:
+        check_parameters(request.scope["query_string"], fields, repeatable)
+
+    return [Depends(check)]
+
+
+async def _served(request: Request, index: str) -> str:
+    if index not in request.app.state.config.indices:
+        raise HTTPException(
+            404, "That index is not served here. GET /indices lists those that are."
+        )
+    return index
+
+
+ServedIndex = Annotated[str, Depends(_served)]
+
+
+@router.get(
+    "/indices/{index}/facets", response_model=Facets, dependencies=_takes(schemas.FacetParams)
+)
+async def facets(
+    request: Request, name: ServedIndex, params: Annotated[schemas.FacetParams, Query()]
 ) -> Response:
     """The keywords that narrow a query's hits, with exact counts."""
-    return _json(_facet_search(request, index, params).run())
+    lane = request.app.state.heavy if params.is_heavy() else request.app.state.searches
+    return await _answer(request, lane, Calls.facets, name, params)
 
 
-@router.get("/indices/{index}/search", response_model=schemas.SearchAnswer)
-def search(
-    request: Request, index: str, params: Annotated[schemas.SearchParams, Query()]
+@router.get(
+    "/indices/{index}/search",
+    response_model=schemas.SearchAnswer,
+    dependencies=_takes(schemas.SearchParams),
+)
+async def search(
+    request: Request, name: ServedIndex, params: Annotated[schemas.SearchParams, Query()]
 ) -> Response:
     """A page of ten hits with highlighted snippets, and the query's facets."""
-    facet_search = _facet_search(request, index, params)
-    found = facet_search.run()
-    hits, partial = page_of_hits(facet_search, params.page, request.app.state.config.show)
-    found = replace(found, partial=True, exact=False) if partial else found
-    return _json(schemas.SearchAnswer(found.total, hits, found))
+    lane = request.app.state.heavy if params.is_heavy() else request.app.state.searches
+    return await _answer(request, lane, Calls.search, name, params)
 
 
-@router.post("/indices/{index}/enrich", response_model=dict[str, list[str] | str])
-def enrich(
-    request: Request, index: str, document: Annotated[dict[str, Any], Body(examples=[_EXAMPLE])]
+@router.get(
+    "/indices/{index}/document",
+    response_model=ShownDocument,
+    dependencies=_takes(schemas.DocumentParams),
+)
+async def document(
+    request: Request, name: ServedIndex, params: Annotated[schemas.DocumentParams, Query()]
 ) -> Response:
-    """Both stored fields for a document, under this index's settings. Add them and index it."""
-    client, scope = request.app.state.client, _scope(request, index)
-    target = catalog_for(client, scope).layout.settings.target
-    [action] = enrich_actions(client, index, [{"_source": document}], target=target)
-    return _json({field: action["_source"][field] for field in (target, meta_field(target))})
+    """One hit in full, as a reader would see it."""
+    return await _answer(request, request.app.state.texts, Calls.document, name, params)
 
 
-@router.post("/extract", response_model=schemas.Extracted | schemas.ManyExtracted)
-def extract(
-    body: Annotated[schemas.OneDocument | schemas.ManyDocuments, Body(examples=[_EXAMPLE])],
-) -> Response:
+@router.post(
+    "/indices/{index}/enrich",
+    response_model=dict[str, list[str] | str],
+    dependencies=_takes(),
+    openapi_extra=schemas.request_body(),
+)
+async def enrich(request: Request, name: ServedIndex) -> Response:
+    """The stored fields for a document, under this index's settings. Add them and index it."""
+    return await _answer_to_body(request, Calls.enrich, name)
+
+
+@router.post(
+    "/extract",
+    response_model=schemas.Extracted | schemas.ManyExtracted,
+    dependencies=_takes(),
+    openapi_extra=schemas.request_body(schemas.OneDocument, schemas.ManyDocuments),
+)
+async def extract(request: Request) -> Response:
     """The keywords of one document, or of each of `documents`, in order."""
-    from es_kw.keywords.api import extract_many  # Imports Numba.
-
-    given = [body] if isinstance(body, schemas.OneDocument) else body.documents
-    documents = [schemas.DocumentIn(text=one) if isinstance(one, str) else one for one in given]
-    texts = [{"title": one.title, "text": one.text} for one in documents]
-    found = extract_many(texts, top=body.top, method=body.method, lang=body.lang)
-    answers = [{"id": one.id, "keywords": its} for one, its in zip(documents, found, strict=True)]
-    return _json(answers[0] if isinstance(body, schemas.OneDocument) else {"documents": answers})
+    return await _answer_to_body(request, Calls.extract)
 
 
-@router.get("/indices")
+@router.get("/indices", dependencies=_takes())
 async def indices(request: Request) -> list[str]:
     """The names that this service answers for."""
     return list(request.app.state.config.indices)
 
 
-@router.get("/healthz")
-def healthz(request: Request) -> dict[str, str]:
-    """200 while the cluster answers, otherwise 503."""
-    with suppress(UsageError):  # An index that awaits its first reindex is no outage.
-        catalog_for(request.app.state.client, _scope(request, request.app.state.config.indices[0]))
+@router.get("/healthz", dependencies=_takes())
+async def healthz(request: Request) -> dict[str, str]:
+    """200 while every call can be answered for every served index, otherwise 503."""
+    for index in request.app.state.config.indices:
+        try:
+            await request.app.state.searches.run(Calls.check_ready, index)
+        except EsKwError as error:
+            # This route needs no token, so it names no index.
+            log.warning("Not ready: %s", printable(str(error)))
+            raise HTTPException(503, "Not ready. The service's log says why.") from error
     return {"status": "ok"}
 
 
-@router.get("/metrics", response_class=Response)
-async def metrics(request: Request) -> Response:
+@router.get("/metrics", response_class=Response, dependencies=_takes())
+async def metrics(request: Request) -> Any:
     """Request counts and latencies, for Prometheus."""
-    return Response(generate_latest(request.app.state.registry), media_type=CONTENT_TYPE_LATEST)
+    return request.app.state.metrics.response()
 
 
 @router.get("/", include_in_schema=False)
@@ -130,29 +182,22 @@ async def docs_page() -> FileResponse:
     return FileResponse(STATIC / "docs.html")
 
 
-def _scope(request: Request, index: str) -> Scope:
-    config: Config = request.app.state.config
-    if index not in config.indices:
-        raise HTTPException(
-            404, "That index is not served here. GET /indices lists those that are."
-        )
-    return Scope(index, config.target)
+async def _answer_to_body(request: Request, call: Callable[..., bytes], *given: str) -> Response:
+    # Another site's page can post a form or plain text here, but not JSON.
+    media_type = request.headers.get("content-type", "application/json").partition(";")[0]
+    if not media_type.strip().lower().endswith(("/json", "+json")):
+        raise InvalidRequestError("body: send it with 'Content-Type: application/json'.")
+    state, body = request.app.state, bytearray()
+    async with state.budget.share() as hold:
+        async for chunk in within(MAX_BODY_BYTES, chunks_of(request.receive)):
+            body += chunk
+            await hold(len(body))
+        lane = state.texts if len(body) <= SMALL_BODY_BYTES else state.heavy
+        return await _answer(request, lane, call, *given, body)
 
 
-def _facet_search(request: Request, index: str, params: schemas.FacetParams) -> FacetSearch:
-    options = FacetOptions(
-        size=params.size,
-        selected=params.select,
-        method=params.method,
-        similarity=params.similarity,
-        weights=params.weights,
-        raw=params.raw,
-        block=request.app.state.config.block,
-    )
-    scope = _scope(request, index)
-    return FacetSearch(request.app.state.client, scope, params.q, params.hits, options)
-
-
-def _json(value: object) -> Response:
-    # FastAPI would first validate and copy the answer.
-    return Response(msgspec.json.encode(value), media_type="application/json")
+async def _answer(
+    request: Request, lane: Lane, call: Callable[..., bytes], *arguments: object
+) -> Response:
+    answer = await lane.run(call, *arguments, abandoned=request.is_disconnected)
+    return Response(answer, media_type="application/json")

@@ -5,14 +5,27 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
+from starlette.requests import ClientDisconnect
 
 from es_kw.errors import EsKwError, TooLargeError, UsageError
 from es_kw.index.failures import ClusterError
-from es_kw.service.client import UnavailableError
 from es_kw.service.guard import refusal
+from es_kw.service.hits import NoDocumentError
+from es_kw.service.validation import InvalidRequestError, described
 from es_kw.terminal import printable
+from es_kw.web.client import UnavailableError
+from es_kw.web.lanes import BusyError
 
 log = logging.getLogger("es_kw.service")
+
+_STATUSES = (
+    (InvalidRequestError, 422),
+    (TooLargeError, 413),
+    (NoDocumentError, 404),
+    (UsageError, 400),
+    (ClientDisconnect, 499),  # As nginx records a caller that left. Only /metrics sees it.
+    (EsKwError, 409),
+)
 
 
 async def _unavailable(_: Request, error: UnavailableError) -> Response:
@@ -27,22 +40,23 @@ async def _cluster_failed(_: Request, error: ClusterError) -> Response:
     return refusal(502, "The cluster refused the request. The service's log says why.")
 
 
-async def _refused(_: Request, error: EsKwError) -> Response:
-    status = (
-        413 if isinstance(error, TooLargeError) else 400 if isinstance(error, UsageError) else 409
-    )
-    return refusal(status, str(error))
+async def _busy(_: Request, error: BusyError) -> Response:
+    return refusal(503, str(error), {"retry-after": "1"})
+
+
+async def _refused(_: Request, error: Exception) -> Response:
+    return refusal(next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error))
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:
-    # FastAPI's own answer repeats the input, however large.
-    faults = (f"{'.'.join(map(str, one['loc'])):.100}: {one['msg']}." for one in error.errors()[:4])
-    return refusal(422, " ".join(faults))
+    return refusal(422, described(error.errors()))
 
 
 HANDLERS: dict[Any, Any] = {
     UnavailableError: _unavailable,
     ClusterError: _cluster_failed,
+    BusyError: _busy,
     EsKwError: _refused,
+    ClientDisconnect: _refused,
     RequestValidationError: _invalid,
 }

@@ -5,7 +5,8 @@ import httpx
 import pytest
 
 from es_kw.service.config import Config
-from es_kw.service.server import http_server, listen, url_of
+from es_kw.service.server import http_server
+from es_kw.web.address import listen, url_of
 from tests.faceting.conftest import energy  # noqa: F401
 
 
@@ -13,7 +14,12 @@ from tests.faceting.conftest import energy  # noqa: F401
 def running(client, *indices, **settings):
     """The real server on a free loopback port, and an HTTP client for it."""
     config = Config(indices=indices, port=0, **settings)
-    server = http_server(client, config)
+    with listening(http_server(client, config), config) as http:
+        yield http
+
+
+@contextmanager
+def listening(server, config):
     with listen(config) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         with httpx.Client(base_url=url_of(listener), timeout=300, trust_env=False) as http:

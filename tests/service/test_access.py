@@ -23,7 +23,7 @@ def test_a_tenant_sees_its_own_hits_keys_and_counts(client, energy):
     with running(client, f"{energy}-a", f"{energy}-b", show=["tenant"]) as http:
         for own, other in ("ab", "ba"):
             path = f"/indices/{energy}-{own}/search"
-            answer = http.get(path, params={"q": "energy", "size": 20}).json()
+            answer = http.get(path, params={"q": "energy", "size": 20, "raw": True}).json()
             counts = {one["key"]: one["doc_count"] for one in answer["facets"]["buckets"]}
             assert (answer["total"], counts[f"plan{own}"]) == (80, 40)
             assert f"plan{other}" not in counts

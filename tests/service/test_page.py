@@ -5,8 +5,9 @@ import shutil
 import pytest
 
 from es_kw import connect
+from es_kw.settings import Settings
 from tests.faceting.indices import create, document
-from tests.proxy import closed_port
+from tests.proxy import DROP, Proxy
 from tests.service.conftest import running
 
 pytestmark = pytest.mark.browser
@@ -43,7 +44,7 @@ def page(browser):
 
 
 def facet(page, label):
-    return page.locator("#facets").get_by_role("button", name=label)
+    return page.locator("#facets .facet", has_text=label)
 
 
 def test_a_click_narrows_and_the_url_holds_the_state(page, expect, http):
@@ -74,7 +75,7 @@ def test_the_keyboard_can_search_narrow_and_undo(page, expect, http):
     expect(page.get_by_role("searchbox")).to_be_focused()
     page.keyboard.type("energy\n")
     expect(page.locator("#hits mark").first).to_be_visible()
-    for _ in ("search button", "language", "API", "first facet"):
+    for _ in ("search button", "language", "API", "all or any", "first facet"):
         page.keyboard.press("Tab")
     for key, pressed in (("Enter", "true"), ("Space", "false")):
         page.keyboard.press(key)
@@ -86,7 +87,7 @@ def test_markup_in_a_document_or_a_query_stays_text(page, expect, client, index_
     documents = [document([key], markup, f"pump {markup}") for key in (markup, markup, "coil")]
     create(client, index_name, documents)
     with running(client, index_name) as http:
-        page.goto(f"{http.base_url}/?q=pump <img>")
+        page.goto(f"{http.base_url}/?q=pump <img>&raw=true")
         expect(page.locator("#hits h3")).to_have_text([markup] * 3)
         expect(page.locator("#hits p")).to_have_text([f"pump {markup}"] * 3)
         facet(page, markup).click()
@@ -110,18 +111,94 @@ def test_japanese_fits_a_phone(page, expect, client, index_name):
 def test_the_page_asks_for_the_token_and_switches_index(page, expect, client, energy):
     with running(client, energy, f"{energy}-a", token="sesame") as http:
         page.goto(str(http.base_url))
+        page.get_by_label("Token").fill("barley")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text("not right")
         page.get_by_label("Token").fill("sesame")
         page.keyboard.press("Enter")
         expect(page.get_by_role("status")).to_have_text("240 results")
         page.get_by_label("Index").select_option(f"{energy}-a")
         expect(page.get_by_role("status")).to_have_text("80 results")
         assert "sesame" not in page.url
+        page.get_by_role("link", name="日本語").click()
+        page.get_by_role("link", name="es-kw").click()
+        expect(page.get_by_role("status")).to_have_text("80 件")
 
 
-def test_a_cluster_that_is_down_is_said_in_words(page, expect):
-    with closed_port() as url, running(connect(url), "news") as http:
-        page.goto(str(http.base_url))
+@pytest.mark.parametrize("button", ["Try again", "Search"])
+def test_the_selection_and_the_page_outlast_an_outage(page, expect, server, energy, button):
+    with Proxy(server.url, lambda _: DROP) as proxy, running(connect(proxy.url), energy) as http:
+        page.goto(f"{http.base_url}/?q=energy&select=blade&page=2")
         expect(page.get_by_role("status")).to_contain_text("not available")
+        proxy.hook = None
+        page.get_by_role("button", name=button).click()
+        expect(facet(page, "Blade")).to_have_attribute("aria-pressed", "true")
+        expect(page.locator("#pages")).to_contain_text("2 / ")
+
+
+def test_a_wrong_address_leads_somewhere(page, expect, http):
+    page.goto(f"{http.base_url}/?page=90&utm_source=mail")
+    expect(page.locator("#pages")).to_contain_text("24 / 24")
+    expect(page.locator("#hits li")).to_have_count(10)
+    page.goto(f"{http.base_url}/?lang=ja&q={'a+' * 101}")
+    expect(page.get_by_role("status")).to_contain_text("長すぎます")
+    page.goto(f"{http.base_url}/?lang=ja&index=gone")
+    page.get_by_role("link", name="最初から検索する").click()
+    expect(page.get_by_role("status")).to_have_text("240 件")
+
+
+def test_keywords_can_be_alternatives_or_left_out(page, expect, http):
+    status = page.get_by_role("status")
+    page.goto(f"{http.base_url}/?q=energy")
+    page.get_by_label("How keywords combine").select_option("any")
+    total = 0
+    for label in ("Heat Pump", "Solar Panel"):
+        total += int(facet(page, label).locator(".count").inner_text())
+        facet(page, label).click()
+        expect(status).to_have_text(f"{total} results")
+    page.get_by_label("How keywords combine").select_option("all")
+    expect(status).to_contain_text("Nothing matches")
+
+    page.goto(f"{http.base_url}/?q=energy")
+    count = int(facet(page, "Heat Pump").locator(".count").inner_text())
+    page.get_by_role("button", name="Leave out Heat Pump").click()
+    expect(status).to_have_text(f"{240 - count} results")
+    facet(page, "Heat Pump").click()
+    expect(status).to_have_text("240 results")
+
+
+def test_a_click_on_a_list_that_is_stale_or_has_just_moved_does_nothing(page, expect, http):
+    page.goto(f"{http.base_url}/?q=energy")
+    page.locator("#facets .facet").first.wait_for()
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    held = []
+    page.route("**/search?*", lambda route: held.append(route))
+    spot = page.locator("#facets .facet").nth(1).bounding_box()
+    page.locator("#facets .facet").nth(2).click()
+    chosen = page.url
+    page.mouse.click(spot["x"] + 9, spot["y"] + 9)
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(page.locator("#facets [aria-pressed=true]")).to_have_count(1)
+    page.mouse.click(spot["x"] + 9, spot["y"] + 9)
+    assert page.url == chosen
+
+
+def test_a_hit_without_a_title_can_be_read_and_followed(page, expect, client, index_name):
+    text = "<h1>Bleeding a radiator</h1><p>Open the valve.</p><script>hidden()</script>"
+    documents = [document(["x"], text=text, url="https://example.org/radiator")]
+    create(client, index_name, documents, settings=Settings(fields=("text",)))
+    with running(client, index_name, show=["text", "url"]) as http:
+        page.goto(f"{http.base_url}/?q=valve")
+        expect(page.locator("#hits .field a")).to_have_attribute("href", documents[0]["url"])
+        page.get_by_role("link", name="Bleeding a radiator").click()
+        page.reload()
+        expect(page.get_by_role("article")).to_contain_text("Open the valve.")
+        expect(page.get_by_role("article")).not_to_contain_text("hidden")
+        page.get_by_role("link", name="Back to the results").click()
+        expect(page.locator("#hits p mark")).to_have_text("valve")
 
 
 def test_the_api_page_can_send_a_request(page, expect, http, energy):
@@ -130,4 +207,7 @@ def test_the_api_page_can_send_a_request(page, expect, http, energy):
     form.locator("[name=index]").fill(energy)
     form.get_by_role("button").click()
     expect(form.get_by_role("status")).to_contain_text('"total": 240')
+    form.locator("[name=select]").fill("blade\nsubsidy")
+    form.get_by_role("button").click()
+    expect(form.get_by_role("status")).to_contain_text("?select=blade&select=subsidy → 200")
     expect(page.get_by_role("heading", name="POST /extract")).to_be_visible()

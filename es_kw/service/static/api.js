@@ -6,6 +6,8 @@ export function rememberToken(token) {
   sessionStorage.setItem(TOKEN, token);
 }
 
+export const hasToken = () => Boolean(sessionStorage.getItem(TOKEN));
+
 // Paths are relative, so the pages also work under a reverse proxy's prefix.
 export function send(path, options = {}) {
   const token = sessionStorage.getItem(TOKEN);

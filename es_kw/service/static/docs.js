@@ -20,8 +20,12 @@ function field(name, help, control) {
 
 function parameterField({ name, description, required, schema }) {
   const limit = schema.maximum ?? schema.maxLength ?? schema.maxItems;
-  const help = [shape(schema), limit && `at most ${limit}`, description].filter(Boolean).join(" · ");
-  return field(name, help, element("input", { name, required, placeholder: schema.default ?? "" }));
+  const isList = schema.type === "array";
+  const help = [shape(schema), limit && `at most ${limit}`, description, isList && "One on each line."];
+  const control = isList
+    ? element("textarea", { name, rows: 2 })
+    : element("input", { name, required, placeholder: schema.default ?? "" });
+  return field(name, help.filter(Boolean).join(" · "), control);
 }
 
 async function tryOut(path, method, form) {
@@ -29,11 +33,11 @@ async function tryOut(path, method, form) {
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(values)) {
     if (path.includes(`{${name}}`)) path = path.replace(`{${name}}`, encodeURIComponent(value));
-    else if (value) query.append(name, value);
+    else for (const line of value.split(/\r?\n/)) if (line) query.append(name, line);
   }
   const url = query.size ? `${path}?${query}` : path;
   const response = await send(`.${url}`, { method, body, headers: { "content-type": "application/json" } });
-  const isJson = response.headers.get("content-type").includes("json");
+  const isJson = response.headers.get("content-type")?.includes("json");
   const text = isJson ? JSON.stringify(await response.json(), null, 2) : await response.text();
   return `${method} ${url} → ${response.status}\n\n${text}`;
 }

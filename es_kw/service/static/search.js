@@ -1,56 +1,36 @@
-// The URL is the page's whole state: every action changes it, and `refresh` draws what it says.
+// Fetches and draws what the URL asks for.
 
-import { element, rememberToken, send } from "./api.js";
-import { MESSAGES } from "./messages.js";
+import { element, hasToken, rememberToken, send } from "./api.js";
+import { drawFacets, matchesAny, withChoices } from "./facets.js";
+import { drawDocument, hitItem } from "./hits.js";
+import { byId, go, language, number, only, state, urlWith, words } from "./state.js";
 
 const PAGE_HITS = 10;
 const MAX_PAGE = 100;
-
-const byId = (id) => document.getElementById(id);
-const state = () => new URLSearchParams(location.search);
-const language = () => ((state().get("lang") ?? navigator.language).startsWith("ja") ? "ja" : "en");
-const words = () => MESSAGES[language()];
-const number = (value) => value.toLocaleString(language());
-// Tells the browser to use Japanese forms of kanji, and a screen reader its Japanese voice.
-const langOf = (text) => (/[ぁ-ヿ一-鿿]/.test(text) ? "ja" : "");
+const RANKING = ["hits", "size", "method", "similarity", "weights", "raw"];
+const FAILURES = { 400: "badAddress", 409: "notEnriched", 413: "tooLong", 422: "badAddress" };
 
 let pending = new AbortController();
 
-function urlWith(changes) {
-  const params = state();
-  for (const [name, values] of Object.entries(changes)) {
-    params.delete(name);
-    for (const value of [values].flat()) if (value) params.append(name, value);
-  }
-  return `?${params}`;
-}
-
-function go(url) {
-  if (url !== location.search) history.pushState(null, "", url);
-  return refresh();
-}
+const currentPage = () => Math.min(Math.max(parseInt(state().get("page")) || 1, 1), MAX_PAGE);
+const lastPage = (total) => Math.min(Math.max(Math.ceil(total / PAGE_HITS), 1), MAX_PAGE);
 
 async function get(path, signal) {
   const response = await send(path, { signal });
-  const body = await response.json();
-  if (!response.ok) throw { status: response.status, detail: body.detail };
-  return body;
+  if (!response.ok) throw { status: response.status };
+  return response.json();
 }
 
-async function refresh() {
+async function refresh(focus) {
   pending.abort();
   const { signal } = (pending = new AbortController());
-  const params = state();
-  drawFrame(params);
+  drawFrame();
   byId("main").ariaBusy = "true";
   try {
-    const indices = byId("index");
-    if (!indices.length) {
-      indices.append(...(await get("indices", signal)).map((name) => new Option(name)));
-      indices.hidden = indices.length < 2;
-    }
-    const index = (indices.value = params.get("index") ?? indices.options[0].value);
-    drawAnswer(await get(`indices/${encodeURIComponent(index)}/search?${params}`, signal), params);
+    const index = `indices/${encodeURIComponent(await chosenIndex(signal))}`;
+    await (state().has("doc") ? showDocument : showResults)(index, signal);
+    if (focus) scrollTo(0, 0);
+    byId(focus)?.focus({ preventScroll: true });
   } catch (failure) {
     if (signal.aborted) return;
     drawFailure(failure);
@@ -58,107 +38,126 @@ async function refresh() {
   byId("main").ariaBusy = "false";
 }
 
-function drawFrame(params) {
-  document.documentElement.lang = language();
-  document.title = [params.get("q"), "es-kw"].filter(Boolean).join(" – ");
-  for (const node of document.querySelectorAll("[data-text]")) {
-    node.textContent = words()[node.dataset.text];
+async function chosenIndex(signal) {
+  const indices = byId("index");
+  if (!indices.length) {
+    indices.append(...(await get("indices", signal)).map((name) => new Option(name)));
+    indices.hidden = indices.length < 2;
   }
-  for (const node of document.querySelectorAll("[data-label]")) {
-    node.ariaLabel = node.placeholder = words()[node.dataset.label];
-  }
-  byId("q").value = params.get("q") ?? "";
-  byId("language").href = urlWith({ lang: language() === "ja" ? "en" : "ja" });
+  return (indices.value = state().get("index") ?? indices.options[0].value);
 }
 
-function drawAnswer({ total, hits, facets }, params) {
+async function showDocument(index, signal) {
+  const params = only("within");
+  params.set("id", state().get("doc"));
+  drawDocument(await get(`${index}/document?${params}`, signal));
+  showOnly("document");
+}
+
+async function showResults(index, signal) {
+  const page = currentPage();
+  const params = only("q", "select", "any", "exclude", ...RANKING);
+  params.set("page", page);
+  const [answer, wider] = await Promise.all([
+    get(`${index}/search?${params}`, signal),
+    // The alternatives to a key are among the hits that it would hide.
+    state().has("any") && get(`${index}/facets?${only("q", "select", "exclude", ...RANKING)}`, signal),
+  ]);
+  const { total, hits, facets } = answer;
+  if (page > lastPage(total)) {
+    history.replaceState(null, "", urlWith({ page: lastPage(total) > 1 && lastPage(total) }));
+    drawFrame();
+    return showResults(index, signal);
+  }
+  showOnly("summary", "results");
   const notes = [
     total ? words().found(number(total)) : words().nothing,
     facets.partial && words().partial,
     facets.unenriched && words().unenriched(number(facets.unenriched)),
   ];
   byId("status").textContent = notes.filter(Boolean).join(" · ");
-  byId("login").hidden = true;
   byId("hits").replaceChildren(...hits.map(hitItem));
-  drawFacets(facets.buckets);
-  drawPages(Number(params.get("page") ?? 1), total);
+  drawFacets(offered(withChoices(facets.buckets), wider && withChoices(wider.buckets)));
+  drawPages(page, lastPage(total));
 }
 
-function drawFailure({ status, detail }) {
-  const needsToken = status === 401;
-  const reason = status < 500 ? detail : words().unavailable;
-  byId("status").textContent = needsToken ? words().needsToken : reason;
-  byId("login").hidden = !needsToken;
-  byId("narrow").hidden = true;
-  byId("hits").replaceChildren();
-  byId("pages").replaceChildren();
-  if (needsToken) byId("token").focus();
+function offered(buckets, wider) {
+  if (!wider) return buckets;
+  const unlisted = buckets.filter(({ key, choice }) => choice && !wider.some((one) => one.key === key));
+  return [...wider, ...unlisted];
 }
 
-function hitItem({ title, snippet, fields }) {
-  const spans = snippet.map(({ text, match }) => (match ? element("mark", {}, text) : text));
-  const details = Object.entries(fields).map(([name, values]) =>
-    element("p", { className: "field" }, `${name}: ${values.join(", ")}`),
-  );
-  const item = element("li", {}, element("h3", {}, title || words().untitled));
-  item.append(element("p", {}, ...spans), ...details);
-  item.lang = langOf(title + snippet.map((span) => span.text).join(""));
-  return item;
+function showOnly(...ids) {
+  for (const id of ["summary", "results", "document", "login", "retry", "restart"]) {
+    byId(id).hidden = !ids.includes(id);
+  }
+  if (!ids.includes("results")) byId("narrow").hidden = true;
 }
 
-function drawFacets(buckets) {
-  const focused = document.activeElement?.dataset.key;
-  const selected = buckets.filter((bucket) => bucket.selected).map((bucket) => bucket.key);
-  const heaviest = Math.max(...buckets.map((bucket) => (bucket.selected ? 0 : bucket.score)));
-  const buttons = buckets.map((bucket) => facetButton(bucket, selected, heaviest));
-  byId("facets").replaceChildren(...buttons.map((button) => element("li", {}, button)));
-  byId("narrow").hidden = !buckets.length;
-  // The button that was pressed has just been replaced; keep the keyboard's place.
-  if (focused === undefined) return;
-  (buttons.find((button) => button.dataset.key === focused) ?? buttons[0] ?? byId("q")).focus();
+function drawFrame() {
+  const text = state().get("q") ?? "";
+  document.documentElement.lang = language();
+  document.title = [text, "es-kw"].filter(Boolean).join(" – ");
+  for (const node of document.querySelectorAll("[data-text]")) {
+    node.textContent = words()[node.dataset.text];
+  }
+  for (const node of document.querySelectorAll("[data-label]")) {
+    node.ariaLabel = node.placeholder = words()[node.dataset.label];
+  }
+  byId("q").value = text;
+  byId("language").href = urlWith({ lang: language() === "ja" ? "en" : "ja" });
+  byId("home").href = `?${only("index", "lang")}`;
 }
 
-function facetButton({ key, label, score, doc_count, selected: isSelected }, selected, heaviest) {
-  const select = isSelected ? selected.filter((other) => other !== key) : [...selected, key];
-  const bar = element("span", { className: "bar" });
-  bar.style.width = isSelected ? "0" : `${(100 * score) / (heaviest || 1)}%`;
-  const button = element(
-    "button",
-    { ariaPressed: String(isSelected), onclick: () => go(urlWith({ select, page: null })) },
-    element("span", { className: "label", lang: langOf(label) }, label),
-    element("span", { className: "count" }, number(doc_count)),
-    bar,
-  );
-  button.dataset.key = key;
-  return button;
+function drawFailure({ status }) {
+  const missing = state().has("doc") ? "noDocument" : "noIndex";
+  const message = status === 404 ? missing : FAILURES[status];
+  if (status === 401) {
+    showOnly("summary", "login");
+    byId("status").textContent = hasToken() ? words().wrongToken : words().needsToken;
+    byId("token").ariaInvalid = String(hasToken());
+    byId("token").focus();
+    byId("token").select();
+  } else {
+    showOnly("summary", message ? "restart" : "retry");
+    byId("status").textContent = words()[message ?? "unavailable"];
+    byId("restart").href = `?${status === 404 && missing === "noIndex" ? only("lang") : only("index", "lang")}`;
+  }
 }
 
-function drawPages(page, total) {
-  const last = Math.min(MAX_PAGE, Math.ceil(total / PAGE_HITS));
+function drawPages(page, last) {
   const turn = (text, to) =>
     element("button", {
       textContent: text,
       disabled: to < 1 || to > last,
-      onclick: () => go(urlWith({ page: to > 1 && to })).then(() => byId("status").focus()),
+      onclick: () => go(urlWith({ page: to > 1 && to }), "status"),
     });
   const controls = [turn(words().previous, page - 1), `${page} / ${last}`, turn(words().next, page + 1)];
   byId("pages").replaceChildren(...(last > 1 ? controls : []));
 }
 
 function search() {
-  const index = !byId("index").hidden && byId("index").value;
-  go(urlWith({ index, q: byId("q").value.trim(), select: null, page: null }));
+  const params = only("lang", ...RANKING);
+  if (!byId("index").hidden && byId("index").value) params.set("index", byId("index").value);
+  if (byId("q").value.trim()) params.set("q", byId("q").value.trim());
+  if (matchesAny()) params.set("match", "any");
+  go(`?${params}`);
 }
 
 byId("index").onchange = search;
 byId("search").onsubmit = (event) => {
   event.preventDefault();
-  search();
+  // After an outage, the same words mean "try again", with the keywords and the page kept.
+  const again = !byId("retry").hidden && byId("q").value.trim() === (state().get("q") ?? "");
+  again ? refresh() : search();
 };
+byId("retry").onclick = () => refresh("status");
 byId("login").onsubmit = (event) => {
   event.preventDefault();
   rememberToken(byId("token").value.trim());
+  byId("status").textContent = "";
   refresh();
 };
-addEventListener("popstate", refresh);
+addEventListener("popstate", () => refresh());
+addEventListener("statechange", (event) => refresh(event.detail));
 refresh();

@@ -1,7 +1,7 @@
-"""Several processes behind one listening socket.
+"""Running a server: in this process, or in several behind one listening socket.
 
-Each has a pipe to the parent. It sends one message when it is ready, and the end of the pipe tells
-either side that the other has gone, even after kill -9.
+Each of several has a pipe to the parent. It sends one message when it is ready, and the end of the
+pipe tells either side that the other has gone, even after kill -9.
 """
 
 import gc
@@ -15,13 +15,39 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from tempfile import TemporaryDirectory
 
+from uvicorn import Server
+
 from es_kw.errors import EsKwError
-from es_kw.index.transport import Client
-from es_kw.service.config import METRICS_FOLDER_VARIABLE, Config
+from es_kw.web.address import Address, listen, url_of
+from es_kw.web.metrics import METRICS_FOLDER_VARIABLE
 
 
-def serve_in_processes(
-    client: Client, config: Config, listener: socket.socket, on_ready: Callable[[], object]
+def run_server(
+    build: Callable[[], Server],
+    address: Address,
+    workers: int,
+    on_ready: Callable[[str], object] | None,
+) -> None:
+    """Until Ctrl-C. Each worker calls `build`; `on_ready` is given the URL when all have."""
+    with listen(address) as listener, suppress(KeyboardInterrupt):
+
+        def announce() -> None:
+            if on_ready:
+                on_ready(url_of(listener))
+
+        if workers > 1:
+            _run_in_processes(build, workers, listener, announce)
+        else:
+            server = build()
+            announce()
+            server.run([listener])
+
+
+def _run_in_processes(
+    build: Callable[[], Server],
+    workers: int,
+    listener: socket.socket,
+    on_ready: Callable[[], object],
 ) -> None:
     """Until interrupted. If one process dies the rest stop, as a single one would have."""
     # Unlike multiprocessing, loky neither reruns the caller's script nor forks its threads.
@@ -30,12 +56,12 @@ def serve_in_processes(
     processes, pipes = [], []
     with TemporaryDirectory(prefix="es-kw-metrics-") as folder, suppress(EOFError):
         try:
-            for _ in range(config.workers):
+            for _ in range(workers):
                 ours, theirs = Pipe()
                 pipes.append(ours)
                 process = get_context("loky").Process(
                     target=_work,
-                    args=(client, config, listener, theirs),
+                    args=(build, listener, theirs),
                     env={METRICS_FOLDER_VARIABLE: folder},
                 )
                 with theirs:
@@ -53,17 +79,16 @@ def serve_in_processes(
     raise EsKwError("A worker process died. Check that there is enough memory for --workers.")
 
 
-def _work(client: Client, config: Config, listener: socket.socket, parent: Connection) -> None:
+def _work(build: Callable[[], Server], listener: socket.socket, parent: Connection) -> None:
     # These often go to the whole group, and uvicorn takes a second order to stop as "at once".
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
-    from es_kw.service.server import http_server
 
     def stop_with_parent() -> None:
         parent.poll(None)
         server.should_exit = True
 
-    server = http_server(client, config)
+    server = build()
     gc.freeze()  # What is loaded by now never dies.
     threading.Thread(target=stop_with_parent, daemon=True).start()
     with suppress(BrokenPipeError), ThreadPoolExecutor(1) as off_main:

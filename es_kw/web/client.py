@@ -1,4 +1,4 @@
-"""The cluster as the service sees it: a caller is waiting, so nothing is waited out."""
+"""The cluster as a server sees it: a caller is waiting, so nothing is waited out."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -17,6 +17,10 @@ class ImpatientClient(Client):
         self._client = client
         self._timeout_s = timeout_s
         self.address = client.address
+
+    @property
+    def nodes(self) -> int:
+        return self._client.nodes
 
     def request(self, method: str, path: str, body: Body = None, **options: Any) -> bytes:
         try:
