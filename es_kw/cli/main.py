@@ -10,7 +10,18 @@ import click
 from es_kw.errors import EsKwError
 from es_kw.terminal import printable
 
-COMMANDS = ("demo", "extract", "reindex", "watch", "facets", "status", "remove", "serve")
+COMMANDS = (
+    "demo",
+    "extract",
+    "evaluate",
+    "reindex",
+    "watch",
+    "facets",
+    "status",
+    "remove",
+    "serve",
+    "proxy",
+)
 
 
 class Commands(click.Group):

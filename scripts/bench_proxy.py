@@ -1,0 +1,98 @@
+"""Time requests and a load through `es-kw proxy`, beside the same work sent directly.
+
+    python scripts/bench_proxy.py --data PATH
+
+The client is opensearch-py. The two sides take turns, and a first round is not counted. Both loads
+go into an index that has recorded settings, and end with every document's keywords searchable.
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from datasets import read
+from facets_setup import Json, argument_parser, enriched_index, server_url
+from opensearchpy import OpenSearch, helpers
+from tables import print_markdown
+
+import es_kw
+
+ES_KW = [sys.executable, "-m", "es_kw"]
+REQUESTS: dict[str, Callable[[OpenSearch, str], object]] = {
+    "GET /": lambda client, _: client.info(),
+    "A count": lambda client, index: client.count(index=index),
+    "A search for ten hits": lambda client, index: client.search(
+        index=index, body={"query": {"match": {"text": "oil"}}}
+    ),
+}
+
+
+@contextmanager
+def proxy_for(url: str) -> Iterator[str]:
+    command = [*ES_KW, "proxy", "--url", url, "--port", "0", "--format", "json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            yield json.loads(process.stdout.readline())["url"]
+        finally:
+            process.terminate()
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def medians(sides: Sequence[Callable[[], float]], rounds: int) -> list[float]:
+    timings = [[side() for side in sides] for _ in range(rounds + 1)]
+    return [statistics.median(column) for column in zip(*timings[1:], strict=True)]
+
+
+def load_s(url: str, load_url: str, documents: Sequence[Json]) -> float:
+    """A load that does not go through the proxy is followed by `es_kw.reindex`, already loaded."""
+    cluster, application = es_kw.connect(url), OpenSearch(load_url, timeout=120)
+    with enriched_index(cluster, documents[:1]) as index:
+
+        def load() -> None:
+            helpers.bulk(application, documents, index=index)
+            if load_url == url:
+                es_kw.reindex(cluster, index)
+            application.indices.refresh(index=index)
+
+        taken = seconds(load)
+        if es_kw.reindex(cluster, index).written:
+            raise SystemExit("Some documents were left without their keywords.")
+    return taken
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--documents", type=int, help="use only this many")
+    parser.add_argument("--requests", type=int, default=3000, help="of each kind, on each side")
+    parser.add_argument("--rounds", type=int, default=3, help="of loading")
+    given = parser.parse_args()
+    corpus = read(given.data, "corpus-en-reuters")[: given.documents]
+    documents = [{"title": one["title"], "text": one["text"]} for one in corpus]
+    with server_url(given.url) as url, proxy_for(url) as proxy_url:
+        clients, rows = [OpenSearch(url), OpenSearch(proxy_url)], {}
+        with enriched_index(es_kw.connect(url), documents) as index:
+            for name, request in REQUESTS.items():
+                sides = [partial(seconds, partial(request, client, index)) for client in clients]
+                direct, passed = medians(sides, given.requests)
+                times = [f"{1000 * one:.2f} ms" for one in (direct, passed)]
+                rows[name] = [*times, f"{passed / direct:.2f}×"]
+        print_markdown(["Median", "Direct", "Through the proxy", "As long"], rows)
+        sides = [partial(load_s, url, one, documents) for one in (url, proxy_url)]
+        direct, passed = medians(sides, given.rounds)
+        row = [f"{direct:.2f} s", f"{passed:.2f} s", f"{direct / passed:.2f}×"]
+        headers = ["Median", "Load, then reindex", "Through the proxy", "As fast"]
+        print_markdown(headers, {f"{len(documents):,} Reuters articles": row})
+
+
+if __name__ == "__main__":
+    main()
