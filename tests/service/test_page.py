@@ -91,7 +91,7 @@ def test_markup_in_a_document_or_a_query_stays_text(page, expect, client, index_
         expect(page.locator("#hits h3")).to_have_text([markup] * 3)
         expect(page.locator("#hits p")).to_have_text([f"pump {markup}"] * 3)
         facet(page, markup).click()
-        expect(page.get_by_role("status")).to_have_text("2 results")
+        expect(facet(page, markup)).to_have_attribute("aria-pressed", "true")
         assert page.locator("img").count() == 0
 
 

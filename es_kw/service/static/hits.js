@@ -19,7 +19,8 @@ export function drawDocument(found) {
   const { id, title, blocks, truncated } = found;
   const body = element("div", { lang: langOf(title + (blocks[0]?.text ?? "")) });
   body.append(element("h1", {}, title || id), ...details(found));
-  for (const { role, text } of blocks) body.append(element(TAGS[role] ?? "p", {}, text));
+  const rest = blocks[0]?.text === title ? blocks.slice(1) : blocks;
+  for (const { role, text } of rest) body.append(element(TAGS[role] ?? "p", {}, text));
   const back = pageLink(urlWith({ doc: null, within: null }), "status", words().back);
   byId("document").replaceChildren(back, body, truncated ? element("em", {}, words().truncated) : "");
   document.title = `${title || id} – es-kw`;
