@@ -10,20 +10,21 @@ A mark is a hash spelt in private-use characters, which no query that names no f
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, combinations, pairwise
 from zlib import crc32
 
 from es_kw.keywords.types import Document, Extraction
-from es_kw.languages.morphology import UNSPACED_CHARACTERS, UNSPACED_RUN, segment, zipf
+from es_kw.languages.morphology import UNSPACED_CHARACTERS, UNSPACED_RUN, profile_of, segment
 from es_kw.languages.scripts import HAN, KATAKANA
 from es_kw.settings import Settings
 
 _PRIVATE_USE_START, _PRIVATE_USE_SIZE = 0xE000, 6400
 _HIDDEN, _FRAGMENT, _PRESENT = "hidden", "fragment", "present"
-_SIGN = f"[{UNSPACED_CHARACTERS}]"
-_WORD = re.compile(rf"[a-z0-9]+\b|{_SIGN}|(?:(?!{_SIGN})[^\W_])+")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_UNSPACED_SIGN, _NOT_A_LETTER = re.compile(f"[{UNSPACED_CHARACTERS}]"), re.compile(r"\W")
+_PUNCTUATION_TO_SPACE = bytes(c if c > 0x7F or chr(c).isalnum() else ord(" ") for c in range(256))
 _MARKUP = re.compile(r"""</|/>|<!--|=["']|\]\(""")
 _RUN = re.compile("|".join(f"[{script.characters}]{{2,}}" for script in (HAN, KATAKANA)))
 # Cutting these letters, and all after the sixth, gives most inflections of a word one root.
@@ -34,12 +35,16 @@ _LONGEST_COMPOUND = 24
 
 def marks(document: Document, extraction: Extraction, settings: Settings) -> str:
     """The field's value: the marks, with spaces between."""
-    found = {*_hidden(document, extraction.text), *_fragments(extraction)}
-    if found:
-        found.difference_update(*(false_match_marks(one.key) for one in extraction.keywords))
+    visible, keys = extraction.text, [keyword.key for keyword in extraction.keywords]
+    # A document's own keys always find it, also where a key is not spelt as in the text.
+    if found := set(_hidden(document, visible)):
+        found.difference_update(*map(false_match_marks, keys))
+    found.update(
+        _mark(_FRAGMENT, word) for word in _fragments(visible, extraction.language).difference(keys)
+    )
     if settings.unsearchable:
         only_title = settings.unsearchable == (settings.title_field,)
-        text = unicodedata.normalize("NFKC", document.title) if only_title else extraction.text
+        text = unicodedata.normalize("NFKC", document.title) if only_title else visible
         words = _words(text)
         found.update(_mark(_PRESENT, unit) for unit in {*words, *_pairs(words)})
     return " ".join(sorted(found))
@@ -78,29 +83,38 @@ def _hidden(document: Document, visible: str) -> Iterator[str]:
             yield _mark(_HIDDEN, f"{first} {second}")
 
 
-def _fragments(extraction: Extraction) -> Iterable[str]:
+def _fragments(text: str, language: str | None) -> set[str]:
     """The words that the text has only inside or across other words, as 京都 is in 東京都."""
-    if extraction.text.isascii():
-        return ()
-    whole = set(_RUN.findall(extraction.text))
-    parts = [_parts(run, extraction.language) for run in whole if 2 < len(run) <= _LONGEST_COMPOUND]
+    if text.isascii():
+        return set()
+    whole = set(_RUN.findall(text))
+    parts = [_parts(run, language) for run in whole if 2 < len(run) <= _LONGEST_COMPOUND]
     whole.update(*(words for words, _ in parts))
     broken = {word for _, words in parts for word in words}
-    return [_mark(_FRAGMENT, word) for word in broken - whole]
+    return broken - whole
 
 
 @lru_cache(maxsize=1 << 16)
 def _parts(run: str, language: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The spans of a compound that are whole words, and the known words that cut through one."""
+    from es_kw.languages.lexicon import lexicon_for  # Imports NumPy.
+
+    lexicon = lexicon_for(profile_of(run[0], language).code)
     edges = [0, *accumulate(map(len, segment(run, language)))]
     whole = tuple(run[start:end] for start, end in combinations(edges, 2) if end - start > 1)
     spans = {run[a:b] for a, b in combinations(range(len(run) + 1), 2) if b - a > 1}
-    return whole, tuple(span for span in spans.difference(whole) if zipf(span, language))
+    return whole, tuple(span for span in spans.difference(whole) if span in lexicon)
 
 
 def _words(text: str) -> list[str]:
     """As the standard analyser does, this takes each sign of an unspaced script for a word."""
-    return _WORD.findall(text.lower())
+    # A pattern for words would take several times as long over a whole page.
+    spaced = text if text.isascii() else _NOT_ASCII.sub(lambda run: _spaced(run[0]), text)
+    return spaced.lower().encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
+
+
+def _spaced(run: str) -> str:
+    return _UNSPACED_SIGN.sub(r" \g<0> ", _NOT_A_LETTER.sub(" ", run))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -114,7 +128,6 @@ def _pairs(words: Sequence[str]) -> list[str]:
     return list(map(" ".join, pairwise(words)))
 
 
-@lru_cache(maxsize=1 << 16)
 def _mark(kind: str, text: str) -> str:
     high, low = divmod(crc32(f"{kind} {text}".encode()), _PRIVATE_USE_SIZE)
     return chr(_PRIVATE_USE_START + high % _PRIVATE_USE_SIZE) + chr(_PRIVATE_USE_START + low)

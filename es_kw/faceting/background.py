@@ -30,7 +30,6 @@ class Usage(NamedTuple):
     mentioned: Floats
     leading: Floats  # The share of its mentions that are in a document's first keys.
     modifies: Floats  # The number of longer keys that begin with it, as "wheat export" does.
-    ends: Floats  # The number that end with it, as "postal system" does.
     company: Floats  # The highest Jaccard index of its holders with those of an unrelated key.
     is_steady: Floats  # 1 if it is common, and as frequent in each of its holders.
 
@@ -84,7 +83,6 @@ def background_of(documents: Sequence[Stored], total: int) -> Background:
         mentioned=column(mentioned) / sample.hits,
         leading=(column(mentions(LEADING_PLACES)) + 1) / (column(mentioned) + UNSEEN_DOCUMENTS),
         modifies=column(Counter(word for first, _ in parts.values() for word in first)),
-        ends=column(Counter(word for _, last in parts.values() for word in last)),
         company=_company(sample, np.flatnonzero(is_common))[terms],
         is_steady=(is_common & _is_steady(sample))[terms].astype(np.float64),
     )

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from es_kw.faceting.background import LEADING_PLACES, NO_BACKGROUND, Background
 from es_kw.faceting.junk import Evidence, junk_factors
 from es_kw.faceting.label_quality import COMMON, label_traits
+from es_kw.faceting.names import stray_names
 from es_kw.faceting.ranking import Ranking
 from es_kw.faceting.sample import Floats, Ints, Sample
 from es_kw.faceting.subjects import likeness, mentions, shared_keys
@@ -16,7 +16,6 @@ MAX_CANDIDATES = 600
 HALF_WEIGHT_PLACE = 6  # A hit's key in this place says half as much of its subject as the first.
 # Two hits are copies if they share this much of the longer one's keys, and at least this many.
 COPY_SHARE, COPY_KEYS = 0.7, 6
-CREDIT_REPEATS = 5
 RARE_SHARE = 0.001  # Stands for the share of the index that holds a key which the sample lacks.
 UNKNOWN = 0.5  # Added to a count that may be 0, before its logarithm is taken.
 
@@ -65,6 +64,7 @@ class Candidates(NamedTuple):
     prior: Floats  # p(hit), shared between copies.
     centrality: Floats  # The ranking's weight of each hit, over its prior.
     unseen: float  # The share of the matches that are not among the hits.
+    has_long_texts: bool
 
 
 def find_candidates(
@@ -83,8 +83,11 @@ def find_candidates(
     repeats = sample.sum_by_term(sample.tf)[terms] / holders
     mentioners = mentioned.sum(axis=1)
     usage = context.background.usage(keys, holders, mentioners)
+    label = label_traits(keys, languages)
+    unseen = max(0, 1 - sample.hits / context.total)
     evidence = Evidence(
-        label=label_traits(keys, languages),
+        label=label,
+        unseen=unseen,
         hits=sample.hits,
         holders=holders,
         mentioners=mentioners,
@@ -95,22 +98,22 @@ def find_candidates(
         in_one_phrase=found.in_one_phrase[rows],
         usage=usage,
         elsewhere=_elsewhere(usage.held, holders, sample.hits, context),
-        is_credit=_credits(sample, terms, repeats),
+        is_stray_name=stray_names(sample, keys, repeats, label["commonness"]),
         has_long_texts=sample.has_long_texts,
     )
-    unseen = max(0, 1 - sample.hits / context.total)
     shared_prior = prior * originality
     return Candidates(
         terms,
         keys,
         languages,
-        _signals(evidence, unseen),
+        _signals(evidence),
         junk_factors(evidence),
         mentioned,
         likeness(found.words),
         shared_prior / shared_prior.sum(),
         ranking.hits / prior,
         unseen,
+        sample.has_long_texts,
     )
 
 
@@ -123,22 +126,6 @@ def _copies(sample: Sample) -> Floats:
     return copies
 
 
-def _credits(sample: Sample, terms: Ints, repeats: Floats) -> NDArray[np.bool_]:
-    """Marks the names that are always given in full, many times over, as a contributor's is.
-
-    A text that is about someone soon shortens the name, or builds other phrases on it.
-    """
-    is_credit = np.zeros(len(terms), np.bool_)
-    often = np.flatnonzero(repeats >= CREDIT_REPEATS).tolist()
-    if rows := [row for row in often if sample.keys[terms[row]].count(" ") == 1]:
-        words = f" {' '.join(sample.keys)} "
-        for row, label in zip(rows, sample.labels(terms[rows].tolist()), strict=True):
-            key = sample.keys[terms[row]]
-            uses = words.count(f" {key} "), words.count(f" {key.partition(' ')[0]} ")
-            is_credit[row] = label.istitle() and uses[0] == uses[1]
-    return is_credit
-
-
 def _elsewhere(held: Floats, holders: Ints, hits: int, context: Context) -> Floats:
     """The share of the documents outside the results that hold each key."""
     documents = context.background.documents
@@ -148,8 +135,8 @@ def _elsewhere(held: Floats, holders: Ints, hits: int, context: Context) -> Floa
     return np.maximum(held * documents - in_other_matches, 0) / (documents - context.total)
 
 
-def _signals(evidence: Evidence, unseen: float) -> Floats:
-    label, count = evidence.label, len(evidence.holders)
+def _signals(evidence: Evidence) -> Floats:
+    label, count, unseen = evidence.label, len(evidence.holders), evidence.unseen
     mentioners = np.log(evidence.mentioners)
     leads_in_index = np.log1p(evidence.usage.led / RARE_SHARE)
     return np.array(

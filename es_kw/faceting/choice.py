@@ -34,6 +34,8 @@ SHAPES = (
 FEWEST = 2  # With fewer sound keys than this, doubtful ones are offered too.
 # A facet with fewer matches than both of these is minor, and keeps this share of its worth.
 MINOR_COUNT, MINOR_SHARE, MINOR = 15, 0.015, 0.1
+# A word that is in more of the texts than this, but in fewer hits' keys, is said in passing.
+BROAD = 0.6
 
 
 class Weights(NamedTuple):
@@ -98,11 +100,15 @@ class Choice:
         """Those of a shortlist that are worth a click, best first, given their matches."""
         found = np.array(counts)
         share = np.maximum(found, 1) / total
-        beyond = np.log(share * len(self._prior) / self._mentioners[rows])
+        share_of_hits = self._mentioners[rows] / len(self._prior)
+        beyond = np.log(share / share_of_hits)
         unseen = self._candidates.unseen
         signals = np.array([beyond, unseen * beyond, unseen * np.log(share), share**2])
         worth = np.exp(self._weights.count_signals.dot(signals))
         worth[found < min(MINOR_COUNT, MINOR_SHARE * total)] *= MINOR
+        is_passing = (share > BROAD) & (share_of_hits < BROAD)
+        if self._candidates.has_long_texts and np.count_nonzero(~is_passing) >= FEWEST:
+            worth[is_passing] = 0
         worth[(found < 2) | (share > NEARLY_ALL)] = 0
         service = self._service[rows] * worth[:, np.newaxis]
         return self._covering(rows, service, lambda _: True)

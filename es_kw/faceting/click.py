@@ -7,11 +7,18 @@ from functools import lru_cache
 from es_kw.faceting.options import FacetOptions
 from es_kw.index.layout import Layout
 from es_kw.index.query import Dsl, FieldGroup, in_any_group, phrase_query
-from es_kw.languages.morphology import inflections, is_function_word, is_unspaced, profile_of
+from es_kw.languages.morphology import (
+    inflections,
+    is_function_word,
+    is_unspaced,
+    profile_of,
+    traits,
+)
 from es_kw.marks import false_match_marks, presence_marks
 from es_kw.stored import marks_field
 
 _POSSESSIVES = ("'s", "’s")
+_OWNERS = ("proper", "person", "group", "place")
 _ONE_WORD = re.compile(r"[^\W\d_]+(?:['’]s)?")
 # An analyser drops these, and would find "C" for "C++" and "net" for ".NET".
 _LOST_SYMBOL = re.compile(r"\w[+#]+(?:\s|$)|(?:^|\s)[.#@$]\w")
@@ -55,16 +62,25 @@ def given_filters(options: FacetOptions, filters: dict[str, Dsl]) -> list[Dsl]:
 @lru_cache(maxsize=1 << 14)
 def searched_spellings(key: str, language: str) -> tuple[str, ...]:
     """Those that a search can tell from other words: not "who" for WHO, nor a single character."""
-    if len(key) == 1 or _LOST_SYMBOL.search(key):
+    if len(key.strip()) < 2 or _LOST_SYMBOL.search(key):
         return ()
     # An analyser reads a hyphen as a space, so one of the two spellings is enough.
     spellings = dict.fromkeys(one.replace("-", " ") for one in inflections(key, language))
     searched = [one for one in spellings if not is_function_word(one, language)]
     # The standard analyser keeps "Japan's" as one word.
-    if searched and "s" in profile_of(key, language).clitics.split():
+    if searched and _may_own(key, language):
         owner = searched[0].removesuffix(".")
         searched += [owner + ending for ending in _POSSESSIVES]
     return tuple(searched)
+
+
+def _may_own(key: str, language: str) -> bool:
+    """Whether to look for its possessive. For a phrase that is costly, so it must be likely."""
+    if "s" not in profile_of(key, language).clitics.split():
+        return False
+    *modifiers, last = key.split()
+    head = traits(last, language)
+    return not modifiers or not head["senses"] or any(head[kind] for kind in _OWNERS)
 
 
 def _in_text(spellings: Sequence[str], groups: Sequence[FieldGroup]) -> list[Dsl]:

@@ -21,24 +21,25 @@ ORDINARY = 3.5  # The commonness above which a word begins to be dull.
 USUAL_SHARE = 0.005  # Of an index. Shares are compared by their logarithm above this one.
 
 # The log-odds that a key is dull: a logistic regression on 900 model-labelled facets of news,
-# blogs, two manuals and a software catalogue.
+# blogs, two manuals and a software catalogue, with its weights then adjusted by reading the output.
 DULLNESS = {
-    "always": -2.0,
-    "mentioned": 2.2,
-    "held": -1.2,
-    "leading": -1.6,
-    "modifies": -0.9,
-    "ends": 0.1,
-    "company": 1.5,
-    "is_steady": 1.5,
-    "prominence": -0.8,
-    "commonness": 0.4,
+    "always": -2.3,
+    "mentioned": 2.1,
+    "held": -1.1,
+    "leading": -1.0,
+    "modifies": -0.8,
+    "company": 2.0,
+    "is_steady": 1.3,
+    "prominence": -1.0,
+    "commonness": 0.5,
     "idea": 0.6,
-    "role": 0.3,
+    "role": 1.0,
 }
 _WEIGHTS = np.array(list(DULLNESS.values()))
 # A key keeps half its worth at these log-odds, and loses the rest this fast.
-DULL, STEEPNESS = -0.4, 2.5
+DULL, STEEPNESS = -1.0, 2.5
+# A few short texts have few keys to choose from, so there a key may be this much duller.
+LENIENCE = 0.7
 
 
 class Evidence(NamedTuple):
@@ -48,6 +49,7 @@ class Evidence(NamedTuple):
     usage: Usage  # In the rest of the index.
     elsewhere: Floats  # The share of the documents outside the results that hold it.
     hits: int
+    unseen: float  # The share of the matches that are not among the hits.
     has_long_texts: bool
     holders: Ints
     mentioners: Floats
@@ -56,7 +58,7 @@ class Evidence(NamedTuple):
     leads: Floats  # Hits that have it among their first keys.
     prominence: Floats  # The mean weight of its place in the hits that hold it.
     in_one_phrase: Floats
-    is_credit: NDArray[np.bool_]
+    is_stray_name: NDArray[np.bool_]
 
 
 def junk_factors(evidence: Evidence) -> Floats:
@@ -72,12 +74,13 @@ def junk_factors(evidence: Evidence) -> Floats:
     is_passing = (evidence.leads == 0) & (evidence.repeats < PASSING_REPEATS)
     is_concrete = (1 - label["is_phrase"]) * label["thing"] * (1 - label["proper"]) > MOSTLY
     is_doubtful = (
-        evidence.is_credit
+        evidence.is_stray_name
         | (evidence.originals < MIN_ORIGINALS)
         | (evidence.in_one_phrase >= FRAGMENT)
         | (is_passing & evidence.has_long_texts & ~is_concrete)
     )
     odds = _WEIGHTS.dot(dullness_signals(evidence))
+    odds -= LENIENCE * (1 - evidence.unseen) * (not evidence.has_long_texts)
     kept = np.maximum(~is_doubtful / (1 + np.exp(STEEPNESS * (odds - DULL))), LEAST_KEPT)
     return np.where(is_useless, 0, kept)
 
@@ -94,7 +97,6 @@ def dullness_signals(evidence: Evidence) -> Floats:
             np.log1p(np.maximum(usage.held - usage.led, 0) / USUAL_SHARE),
             usage.leading,
             np.log1p(usage.modifies),
-            np.log1p(usage.ends),
             usage.company,
             usage.is_steady,
             np.log(evidence.prominence),

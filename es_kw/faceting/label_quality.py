@@ -13,6 +13,7 @@ COMMON = 4.5
 USUAL_DEPTH = 6  # In WordNet. A shallower word is vaguer than its frequency says.
 ZIPF_PER_LEVEL = 0.15  # What each level of shallowness adds to a word's commonness.
 ZIPF_OF_A_THING = -0.5  # What it adds that the word names something concrete.
+NEARLY_ALWAYS = 80  # Percent of a word's uses.
 
 
 class LabelTraits(NamedTuple):
@@ -39,13 +40,22 @@ def _row(key: str, language: str | None) -> bytes:
     return np.array(_traits_of(key, language), np.float64).tobytes()
 
 
+def _is_noun(word: str, language: str | None) -> bool:
+    return traits(word, language)["noun"] > NEARLY_ALWAYS and not is_date(word, language)
+
+
 def _traits_of(key: str, language: str | None) -> LabelTraits:
     if is_unspaced(key):
         frequency = zipf(key, language)
         return LabelTraits(frequency, is_phrase=not frequency, is_date=is_date(key, language))
     *modifiers, last = words = key.split() or ["-"]
-    # "Monday" and "last year" are dates; "Jurassic period" is not.
-    if is_date(last, language) and min(zipf(word, language) for word in words) >= COMMON:
+    # "Monday" and "last year" are dates; "Jurassic period" and "response time" are not.
+    is_common = min(zipf(word, language) for word in words) >= COMMON
+    if (
+        is_common
+        and is_date(last, language)
+        and not any(_is_noun(word, language) for word in modifiers)
+    ):
         return LabelTraits(is_date=True)
     if not modifiers and is_function_word(last, language):
         return LabelTraits(proper=1)  # It can only have become a key as an acronym: "WHO".

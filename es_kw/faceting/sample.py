@@ -48,6 +48,13 @@ class Sample:
         entry = self._first_entry.get(key)
         return None if entry is None else int(self.term[entry])
 
+    def first_label(self, key: str) -> str:
+        return self._labels[self._first_entry[key]]
+
+    def names(self) -> set[str]:
+        """The labels that have several words, each with a capital."""
+        return {label for label in self._labels if " " in label and label.istitle()}
+
     def languages(self, terms: Ints) -> list[str | None]:
         """That of the best hit that holds each term."""
         return [self._languages[hit] for hit in self._first_hit[terms].tolist()]

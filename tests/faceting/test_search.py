@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from opensearchpy import OpenSearch
 
 import es_kw
-from es_kw import EsKwError, connect, facets
+from es_kw import EsKwError, connect, facets, stored
 from es_kw.errors import TooLargeError, UsageError
 from es_kw.faceting.background import NO_BACKGROUND
 from es_kw.faceting.options import METHODS, FacetOptions
@@ -97,6 +97,15 @@ def test_the_command_takes_any_of_and_exclusion(client, server, energy, run_cli)
         client, energy, "energy", selected=[["heat pump", "wind turbine"]], excluded=["blade"]
     )
     assert json.loads(done.stdout) == same.to_dict()
+
+
+def test_two_revisions_spellings_of_a_key_are_one_facet(client, index_name, monkeypatch):
+    newer = [document(["pump", key]) for key in ("command line", "valve", "valve")]
+    monkeypatch.setattr(stored, "REVISION", 1)
+    create(client, index_name, [*newer, document(["pump", "command-line"])])
+    buckets = {one.key: one for one in facets(client, index_name, "pump").buckets}
+    assert set(buckets) == {"command line", "valve"}
+    assert (buckets["command line"].sample_count, buckets["command line"].doc_count) == (2, 2)
 
 
 def test_an_empty_query_shows_the_subjects_of_the_whole_index(client, index_name):
