@@ -2,10 +2,11 @@
 
 import asyncio
 import json
+import os
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 
 import psutil
@@ -18,7 +19,7 @@ from es_kw.faceting.search import FacetSearch
 from es_kw.service import calls, server
 from es_kw.web import bodies
 from es_kw.web.connections import MAX_HEAD_BYTES
-from es_kw.web.lanes import BusyError, Lane
+from es_kw.web.lanes import BusyError, Lane, ProcessLane
 from tests.service.conftest import running
 
 POST = b"POST /extract HTTP/1.1\r\nhost: localhost\r\ncontent-length: 900000\r\n\r\n"
@@ -96,6 +97,17 @@ def test_heavy_requests_run_outside_the_process_that_answers_ordinary_ones(
     assert "heat pump" in http.post("/extract", json={"text": text * 4000}).text
     assert "heat pump" in http.post(f"/indices/{energy}/enrich", json={"text": text * 4000}).text
     assert "magic" in http.get(path, params={"hits": 500, "method": "magic"}).json()["detail"]
+
+
+@pytest.mark.slow
+def test_a_helper_that_dies_fails_its_own_call_only():
+    async def die_then_answer():
+        with closing(ProcessLane()) as lane:
+            with pytest.raises(BusyError):
+                await lane.run(os._exit, 1)
+            return await lane.run(os.getppid)
+
+    assert asyncio.run(die_then_answer()) == os.getpid()
 
 
 def test_a_lane_serves_in_order_refuses_a_long_queue_and_skips_callers_that_left():

@@ -50,9 +50,9 @@ def listeners(process):
     [
         (1, os.killpg, signal.SIGINT),
         (1, os.kill, signal.SIGTERM),
-        (2, os.killpg, signal.SIGINT),
-        (2, os.kill, signal.SIGTERM),
-        (2, os.killpg, signal.SIGTERM),
+        pytest.param(2, os.killpg, signal.SIGINT, marks=pytest.mark.slow),
+        pytest.param(2, os.kill, signal.SIGTERM, marks=pytest.mark.slow),
+        pytest.param(2, os.killpg, signal.SIGTERM, marks=pytest.mark.slow),
     ],
 )
 def test_it_starts_without_the_cluster_and_stops_cleanly(workers, send, stop, tmp_path):
@@ -78,6 +78,7 @@ def test_workers_agree_and_their_metrics_add_up(server, client, energy, tmp_path
         assert get(f"{address}/metrics").text.count(counted) == 1
 
 
+@pytest.mark.slow
 def test_the_death_of_a_worker_ends_the_service(server, energy, tmp_path):
     with serving(server.url, energy, 2, tmp_path) as (process, _):
         listeners(process)[0].kill()
@@ -85,6 +86,7 @@ def test_the_death_of_a_worker_ends_the_service(server, energy, tmp_path):
         assert process.returncode == 1
 
 
+@pytest.mark.slow
 def test_no_worker_outlives_a_killed_service(server, energy, tmp_path):
     with serving(server.url, energy, 2, tmp_path) as (process, address):
         process.kill()
