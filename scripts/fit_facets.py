@@ -24,12 +24,12 @@ from tables import print_markdown
 from es_kw.faceting.background import BACKGROUND_DOCUMENTS, background_of
 from es_kw.faceting.candidates import SIGNALS, Context, find_candidates
 from es_kw.faceting.choice import COUNT_SIGNALS, SHAPES, WEIGHTS_FILE, Choice, Weights
-from es_kw.faceting.click import searched_spellings
 from es_kw.faceting.offer import SPARES
 from es_kw.faceting.options import DEFAULT_HITS, DEFAULT_SIZE, FacetOptions
 from es_kw.faceting.ranking import rank
 from es_kw.faceting.sample import Sample
 from es_kw.faceting.screen import Screen
+from es_kw.faceting.spellings import searched_spellings
 from es_kw.keywords.extractor import extractor_for
 from es_kw.keywords.types import Document
 from es_kw.options import REVISION

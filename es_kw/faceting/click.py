@@ -2,26 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from es_kw.faceting.options import FacetOptions
+from es_kw.faceting.spellings import plain_spellings, searched_spellings
 from es_kw.index.layout import Layout
 from es_kw.index.query import Dsl, FieldGroup, in_any_group, phrase_query
-from es_kw.languages.morphology import (
-    inflections,
-    is_function_word,
-    is_unspaced,
-    profile_of,
-    traits,
-)
+from es_kw.languages.morphology import is_unspaced
 from es_kw.marks import false_match_marks, presence_marks
 from es_kw.stored import marks_field
 
-_POSSESSIVES = ("'s", "’s")
-_OWNERS = ("proper", "person", "group", "place")
-_ONE_WORD = re.compile(r"[^\W\d_]+(?:['’]s)?")
-# An analyser drops these, and would find "C" for "C++" and "net" for ".NET".
-_LOST_SYMBOL = re.compile(r"\w[+#]+(?:\s|$)|(?:^|\s)[.#@$]\w")
+_ONE_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 
 
 def click_filter(key: str, layout: Layout) -> Dsl:
@@ -33,7 +23,7 @@ def click_filter(key: str, layout: Layout) -> Dsl:
     marks = marks_field(settings.target)
     clauses = [key_filter(settings.target, key), *_in_text(spellings, _searchable(layout))]
     if settings.unsearchable:
-        plain = (one for one in spellings if not one.endswith(_POSSESSIVES))
+        plain = plain_spellings(key, settings.options.lang)
         clauses += [_with_all(marks, presence_marks(spelling)) for spelling in plain]
     return {
         "bool": {"should": clauses, "must_not": {"terms": {marks: list(false_match_marks(key))}}}
@@ -57,30 +47,6 @@ def given_filters(options: FacetOptions, filters: dict[str, Dsl]) -> list[Dsl]:
     if options.excluded:
         clauses.append({"bool": {"must_not": [filters[key] for key in options.excluded]}})
     return clauses
-
-
-@lru_cache(maxsize=1 << 14)
-def searched_spellings(key: str, language: str) -> tuple[str, ...]:
-    """Those that a search can tell from other words: not "who" for WHO, nor a single character."""
-    if len(key.strip()) < 2 or _LOST_SYMBOL.search(key):
-        return ()
-    # An analyser reads a hyphen as a space, so one of the two spellings is enough.
-    spellings = dict.fromkeys(one.replace("-", " ") for one in inflections(key, language))
-    searched = [one for one in spellings if not is_function_word(one, language)]
-    # The standard analyser keeps "Japan's" as one word.
-    if searched and _may_own(key, language):
-        owner = searched[0].removesuffix(".")
-        searched += [owner + ending for ending in _POSSESSIVES]
-    return tuple(searched)
-
-
-def _may_own(key: str, language: str) -> bool:
-    """Whether to look for its possessive. For a phrase that is costly, so it must be likely."""
-    if "s" not in profile_of(key, language).clitics.split():
-        return False
-    *modifiers, last = key.split()
-    head = traits(last, language)
-    return not modifiers or not head["senses"] or any(head[kind] for kind in _OWNERS)
 
 
 def _in_text(spellings: Sequence[str], groups: Sequence[FieldGroup]) -> list[Dsl]:

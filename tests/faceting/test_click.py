@@ -100,6 +100,14 @@ def test_a_key_is_not_taken_for_the_word_that_an_analyser_makes_of_it(enriched):
     assert (clicked("c++"), clicked("who"), clicked("us")) == ([], [], [2])
 
 
+def test_a_click_finds_french_plurals_and_elisions(enriched):
+    prose = "La chaudière chauffe la maison. Une chaudière demande un conduit et un ramoneur."
+    texts = ["Voici les réseaux sociaux.", "On parle de l’énergie.", "Le prix d'énergie.", "Rien."]
+    documents = [{"title": "Chaudière", "text": f"{prose} {one}"} for one in texts]
+    clicked = enriched(documents, {"type": "text"})
+    assert (clicked("réseau social"), clicked("énergie")) == ([0], [1, 2])
+
+
 def test_a_key_as_an_older_release_spelt_it_still_selects(enriched):
     texts = ["It has a real-time colour display.", "Send an e-mail."]
     clicked = enriched(
