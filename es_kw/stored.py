@@ -61,10 +61,6 @@ def field_names(target: str) -> tuple[str, ...]:
     return target, marks_field(target), *packed_fields(target)
 
 
-def meta_field(target: str) -> str:
-    return packed_fields(target).binary
-
-
 def pack(
     keywords: Sequence[Keyword],
     content_hash: str,

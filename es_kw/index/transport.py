@@ -4,11 +4,9 @@ The official clients parse every answer and retry on their own. Parsing changes 
 numbers and a retry can repeat a write, so requests go straight to the clients' connections.
 """
 
-import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 from urllib.parse import quote, urlencode
 from weakref import WeakKeyDictionary
@@ -17,7 +15,7 @@ import msgspec
 from elastic_transport import NodeConfig, NodePool, TransportError, Urllib3HttpNode
 
 from es_kw.errors import EsKwError, UsageError
-from es_kw.index.failures import ClusterError, UnreachableError, not_a_cluster, refusal, unreachable
+from es_kw.index.failures import UnreachableError, not_a_cluster, refusal, unreachable
 
 if TYPE_CHECKING:
     from elasticsearch import Elasticsearch
@@ -88,28 +86,6 @@ class Client(ABC):
             raise not_a_cluster(self.address, 200) from error
         except RecursionError as error:
             raise EsKwError(f"The answer to {method} {path} is nested too deeply.") from error
-
-    @cached_property
-    def is_opensearch(self) -> bool:
-        try:
-            # The tagline stays when OpenSearch is set to pose as Elasticsearch 7.10.
-            return "OpenSearch" in self._about.get("tagline", "")
-        except ClusterError as error:
-            if error.status != 403:
-                raise
-            # A user without cluster privileges: the two products word the refusal differently.
-            return error.reason.startswith("no permissions for")
-
-    @property
-    def version(self) -> tuple[int, ...]:
-        return tuple(map(int, re.findall(r"\d+", self._about["version"]["number"])[:3]))
-
-    @cached_property
-    def _about(self) -> dict[str, Any]:
-        match about := self.json("GET", "/"):
-            case {"version": {"number": str()}}:
-                return dict(about)
-        raise not_a_cluster(self.address, 200)
 
     @abstractmethod
     def _send(

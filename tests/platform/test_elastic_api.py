@@ -11,7 +11,7 @@ from elasticsearch import Elasticsearch
 
 import es_kw
 from es_kw.index.transport import path_of
-from tests.proxy import Proxy, Reply, Request
+from tests.proxy import Proxy, Request
 from tests.service.conftest import running
 
 # What es-kw may ask for, and the client's call for it.
