@@ -87,6 +87,7 @@ class EuropeanWords:
             is_current = any(
                 self.is_word(root + end) for root in roots for end in ("e", "es", "en")
             )
+            is_current &= not start.endswith("schloß")  # "Schloßen" is another word: hail.
             if not is_current:
                 found[word] = swiss
             elif swiss not in _OWN_WORDS_WITH_SS:
@@ -179,6 +180,8 @@ class EuropeanWords:
         return many_forms and lemma.islower() and lemma.endswith(_INFINITIVES[self._lang])
 
     def _look_up(self, word: str) -> str:
+        if "œ" in word:  # The dictionary mostly spells it "oe".
+            return self._look_up(word.replace("œ", "oe")).replace("oe", "œ")
         return simplemma.lemmatize(word, self._lang)
 
     def _zipf(self, word: str) -> float:

@@ -24,6 +24,7 @@ _COMPOUNDS = """back+end block+chain check+box cyber+security data+base data+set
     command_line end_user open_source real_time long_term high_school full_time part_time video_game
     time_zone web_page web_server covid-19 e-commerce e-learning t-shirt utf-8 x-ray"""
 _RARE_ZIPF = 2.6  # Below this, a closed compound is no name of its own, as "salesforce" is.
+_STRAY_ZIPF = 3.3  # A misplaced accent is rarer than this.
 _SHORTEST_OPEN_PART = 4
 _MUCH_RARER = 1.0  # In Zipf units: ten times.
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
@@ -117,6 +118,12 @@ def accent_variants(
     found = {}
     for plain, spellings in groups.items():
         usual = max(spellings, key=vocabulary.__getitem__)
+        is_stray = vocabulary[usual] / 10 < min(
+            vocabulary.get(plain, 0) / 10 - _MUCH_RARER, _STRAY_ZIPF
+        )
+        if is_stray and is_word(plain) and not is_word(usual):
+            found[usual] = plain  # "exámen"
+            continue
         for other in {plain, *spellings} - {usual}:
             rarer = (vocabulary[usual] - vocabulary.get(other, 0)) / 10
             # French spelling allows both "cout" and "coût", and "oeuvre" for "œuvre".

@@ -11,8 +11,9 @@ import msgspec
 
 from es_kw.cli.extraction_options import extraction_options
 from es_kw.cli.files import STDIN, name_of, read_lines
+from es_kw.cli.json_lines import read_json_lines
 from es_kw.cli.output import format_option, print_json, print_table
-from es_kw.errors import EsKwError, TooLargeError
+from es_kw.errors import TooLargeError
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Keyword, as_document
 from es_kw.languages import LANGUAGES
 from es_kw.options import METHODS, Options
@@ -79,21 +80,11 @@ def _read_text(path: Path, encoding: str) -> Iterator[tuple[object, Document]]:
 
 
 def _read_json_lines(path: Path, encoding: str) -> Iterator[tuple[object, Document]]:
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if not line.strip():
-            continue
-        place = f"{name_of(path)}, line {number}"
-        try:
-            record = json.loads(line.strip())
-            document = as_document(record)
-        except EsKwError as error:
-            raise EsKwError(f"{place}: {error}") from error
-        except (ValueError, RecursionError) as error:
-            raise EsKwError(
-                f"{place}: not JSON ({getattr(error, 'msg', error)}). With --jsonl, each line is "
-                'one object such as {"id": 1, "title": "...", "text": "..."}.'
-            ) from error
-        yield record.get("id", number) if isinstance(record, dict) else number, document
+    return read_json_lines(path, _identified, encoding)
+
+
+def _identified(record: object, line: int) -> tuple[object, Document]:
+    return record.get("id", line) if isinstance(record, dict) else line, as_document(record)
 
 
 def _as_json(name: object) -> msgspec.Raw:

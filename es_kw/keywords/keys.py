@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from es_kw.jit import Array, kernel
 from es_kw.keywords.spelling import written_key
 from es_kw.languages import profile_for, words
+from es_kw.languages.morphology import singular, zipf
 from es_kw.markup.blocks import Block, Role
 from es_kw.markup.characters import normalised
 from es_kw.options import Options
@@ -15,6 +16,7 @@ from es_kw.text.compounds import compound_nouns
 from es_kw.text.hashing import text_of
 
 _LONGEST_PHRASE = 300  # In characters. No key is longer, except a user's own phrase.
+_FAR_COMMONER = 0.7  # In Zipf units: five times.
 _lock = threading.Lock()
 
 
@@ -34,7 +36,13 @@ def key_of(phrase: str, language: str | None = None) -> str:
 
 def current_keys(old_key: str, language: str | None = None) -> tuple[str, ...]:
     """What an earlier revision's key may be today: itself, as a name stays, or its respelling."""
-    return tuple(dict.fromkeys((old_key, key_of(old_key, language))))
+    keys = [old_key, key_of(old_key, language)]
+    # Revision 1 took the "s" from some names that are no plural: "wale".
+    last = old_key.rpartition(" ")[2]
+    is_far_commoner = zipf(f"{last}s", language) > zipf(last, language) + _FAR_COMMONER
+    if is_far_commoner and singular(f"{last}s", language) == f"{last}s":
+        keys.append(key_of(f"{old_key}s", language))
+    return tuple(dict.fromkeys(keys))
 
 
 @cache

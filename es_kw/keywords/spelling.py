@@ -17,6 +17,7 @@ from es_kw.text.hashing import ABSENT, EMPTY, extend, hash_span, look_up
 _NEWLINE, _SPACE, _HYPHEN, _APOSTROPHE, _S = map(ord, "\n -'s")
 _HYPHENS = tuple(map(ord, HYPHENS))
 _WIDE_SPACES = (0x85, 0x1680, 0x2028, 0x2029)  # NFKC has left these.
+_CAPITALS = tok.NAMELIKE | tok.ALL_CAPITALS | tok.SMALL_ENDING  # Only the first shows a name.
 _SPELLINGS_COMPARED = 12
 # What a spelling's vote counts where its capitals may be only those of a headline or a first word.
 _HEADLINE_VOTE, _FIRST_WORD_VOTE = 0.05, 0.2
@@ -168,7 +169,7 @@ def _is_name(
         token = tokens[starts[occurrence] + phrase["head"]]
         if not token["flags"] & tok.CAPITALISED or words[token["word"]]["form"] != head["form"]:
             return False
-        is_namelike |= token["flags"] & (tok.NAMELIKE | tok.ALL_CAPITALS) == tok.NAMELIKE
+        is_namelike |= token["flags"] & _CAPITALS == tok.NAMELIKE
     return is_namelike
 
 

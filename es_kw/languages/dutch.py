@@ -23,11 +23,12 @@ _FUNCTION_WORDS = {
         duizend miljoen miljard procent eerste tweede derde laatste ii iii iv vii viii ix xii xiii
         xiv""",
     "stop": """niet nooit ook nog al alleen zeer heel erg zo toen daar hier nu vandaag gisteren
-        altijd vaak soms weer reeds bijna meer meest minder wel toch echter dus daarom daarna
+        altijd vaak soms reeds bijna meer meest minder wel toch echter dus daarom daarna
         daarbij daarmee daarvan daarnaast daardoor hierbij hiermee hiervoor waar waarin waarbij
         waarmee waarvan waardoor waarop waarom wanneer hoe omdat zodat terwijl hoewel indien nadat
         voordat zoals zowel ja nee even eens zelf zelfs samen misschien vooral bijvoorbeeld ongeveer
-        af toe mee heen terug steeds pas net eerst enz etc""",
+        af toe mee heen terug steeds pas eerst enz etc""",
+    "noun_after_article": "weer net",
 }
 _USAGES = {
     "praise": """uitstekend uitstekende geweldig geweldige prachtig prachtige krachtig krachtige

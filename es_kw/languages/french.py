@@ -14,13 +14,13 @@ _FUNCTION_WORDS = {
         même mêmes divers diverses différents différentes nombreux nombreuses""",
     "preposition": """à au aux en dans par pour sur avec sans contre entre selon sous vers chez dès
         depuis pendant durant avant après devant derrière parmi malgré envers hors jusque jusqu' via
-        outre sauf près auprès autour lors afin grâce quant concernant suivant travers sein""",
-    "conjunction": "et ou mais ni car or donc",
+        outre sauf près auprès autour lors afin grâce quant concernant suivant travers""",
+    "conjunction": "et ou mais ni car donc",
     "pronoun": """je tu il elle on nous vous ils elles qui se s' ne n' j' me m' te t' moi toi soi
         lui eux y c' ça cela ceci celui celle ceux celles celui-ci celle-ci ceux-ci celles-ci que
         qu' quoi dont où lequel laquelle lesquels lesquelles auquel auxquels auxquelles duquel
         chacun chacune""",
-    "auxiliary": """a ont est sont été était avait ai as avons avez avais avions avaient aura auront
+    "auxiliary": """a ont est sont était avait ai as avons avez avais avaient aura auront
         aurait auraient ait aient eu eut ayant avoir suis es sommes êtes étais étions étaient sera
         seront serait seraient soit soient fut furent étant être""",
     "modal": """peut peuvent pouvons pouvez peux pourra pourrait pourraient pu doit doivent devons
@@ -36,6 +36,7 @@ _FUNCTION_WORDS = {
         hui demain maintenant désormais environ ailleurs dessus dessous ci-dessus ci-dessous voici
         voilà peut-être c'est-à-dire etc abord davantage tard tôt loin longtemps partout fois
         mme""",
+    "noun_after_article": "or été sein",
 }
 _USAGES = {
     "praise": """excellent excellente excellents excellentes magnifique magnifiques superbe superbes

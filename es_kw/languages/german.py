@@ -58,6 +58,8 @@ GERMAN = Profile(
     modifiers_agree=True,
     has_cases=True,
     capitalises_nouns=True,
+    # An adjective takes the ending that it has after "der", "die" and "das".
+    regular_plurals=((r"(.{3,}(?:lich|isch|ig|al|iv|bar|ell|är|sam|haft)e)[mnrs]", ""),),
     closes_compounds=True,
     function_words=_FUNCTION_WORDS,
     usages=_USAGES,

@@ -11,7 +11,7 @@ from es_kw.languages.profile import Profile
 
 _MOST_SPELLINGS = 8
 _FAR_RARER = 1.5  # In Zipf units. "Childs" is no plural that a query needs.
-_FAMILIAR_ZIPF = 3.0  # If the default table has each word this often, no other is loaded.
+_FAMILIAR_ZIPF = 3.0
 
 
 @lru_cache(maxsize=1 << 12)
@@ -21,13 +21,23 @@ def spellings_of(key: str, language: str | None) -> tuple[str, ...]:
         return (key,)
     words = key.split(" ")
     profiles = [profile]
-    if (
-        language not in LANGUAGES
-        and min(map(lexicon_for(profile.code).zipf, words)) < _FAMILIAR_ZIPF
-    ):
+    if language not in LANGUAGES and _looks_foreign(words, profile):
         profiles = _likeliest_first(words, profile)
     found = dict.fromkeys([key, *(one for each in profiles for one in _spellings(words, each))])
     return tuple(islice(found, _MOST_SPELLINGS))
+
+
+def _looks_foreign(words: list[str], default: Profile) -> bool:
+    """Only then are the other languages' tables worth loading."""
+    is_linked = any(
+        word in _links(one) for word in words[1:-1] for one in PROFILES if one != default
+    )
+    is_familiar = min(map(lexicon_for(default.code).zipf, words)) >= _FAMILIAR_ZIPF
+    return (is_linked or not "".join(words).isascii()) and not is_familiar
+
+
+def _links(profile: Profile) -> list[str]:
+    return profile.function_words.get("link", "").split()
 
 
 def _likeliest_first(words: list[str], default: Profile) -> list[Profile]:
@@ -39,7 +49,7 @@ def _likeliest_first(words: list[str], default: Profile) -> list[Profile]:
 
 def _spellings(words: list[str], profile: Profile) -> Iterator[str]:
     lexicon = lexicon_for(profile.code)
-    links = profile.function_words.get("link", "").split()
+    links = _links(profile)
     head = next((at for at, word in enumerate(words[1:]) if word in links), len(words) - 1)
     inflected = range(0 if profile.modifiers_agree else head, head + 1)
     plurals = {at: _plurals(words[at], lexicon, profile) for at in inflected}

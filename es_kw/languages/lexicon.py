@@ -22,6 +22,7 @@ EN_DASH = "\u2013"  # It joins two words as a hyphen does: "Bose–Einstein".
 _KIND, _ZIPF, _USAGE, _ACRONYM, _PROPER, _COUNTABLE = map(
     words.TRAIT_NAMES.index, ("kind", "zipf", "usage", "acronym", "proper", "countable")
 )
+_MAY_BE_NOUNS = (words.STOP_UNLESS_NAME, words.DATE_IF_CAPITALISED, words.NOUN_AFTER_ARTICLE)
 _NUMBER = re.compile(r"[\d.,-]+(?:s|st|nd|rd|th|e|er|ème|º|k|m|bn|am|pm|h\d*|-.*)?")
 _NO_WORD = re.compile(r".*'t?|www\..*|.*\.(?:html?|php|jpe?g|png|pdf)")
 # With a capital, it is a name: "ASP.NET", "Booking.com".
@@ -134,8 +135,7 @@ class Lexicon:
         for name, members in profile.function_words.items():
             kind, own = words.KINDS_BY_NAME[name.upper()], [rows[word] for word in members.split()]
             zipfs = self._traits[own, _ZIPF]
-            may_be_noun = kind in (words.STOP_UNLESS_NAME, words.DATE_IF_CAPITALISED)
-            self._traits[own] = words.traits_row(kind=kind, noun=100 * may_be_noun)
+            self._traits[own] = words.traits_row(kind=kind, noun=100 * (kind in _MAY_BE_NOUNS))
             self._traits[own, _ZIPF] = zipfs
             for word in members.split():
                 self._singulars.pop(word, None)
@@ -168,10 +168,11 @@ class Lexicon:
             if "." in word:
                 word = word.replace(".", "") if _INITIALS.fullmatch(word) else word.rstrip(".")
                 return word, word
-        if self._profile.strips_accents and not word.isascii():
-            word = without_accents(word)
-            if word in self._rows:
-                return self._forms(word)
+        if not word.isascii() and not self._profile.closes_compounds:
+            plain = without_accents(word)
+            if plain in self._rows and not self.is_stop(plain):
+                return self._forms(plain)
+            word = plain if self._profile.strips_accents else word
         for variant, respelling in self._spelling_rules:
             if variant.search(word):
                 word = variant.sub(respelling, word)

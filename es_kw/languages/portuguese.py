@@ -21,7 +21,7 @@ _FUNCTION_WORDS = {
     "pronoun": """eu ele ela eles elas que se não tu nós você vocês me te lhe lhes mim si isto isso
         aquilo disso nisso dele dela deles delas nele nela quem qual quais algo alguém nada ninguém
         tudo""",
-    "auxiliary": """é são foi foram tem têm está estão sou somos era eram seja sejam será serão
+    "auxiliary": """é são foi foram tem têm está estão sou somos eram seja sejam será serão
         seria seriam sido sendo ser fosse for tenho temos tinha tinham teve tiveram terá teria tenha
         ter tendo há havia houve haver estou estamos estava estavam esteve estar""",
     "modal": """pode podem podemos poderá poderia possa deve devem deverá deveria vai vão faz fazem
@@ -33,6 +33,7 @@ _FUNCTION_WORDS = {
         amanhã antes depois logo então além só apenas quase bem mal como quando onde quanto porque
         pois porém contudo todavia embora enquanto portanto entretanto talvez sim bastante fora
         perto longe cerca vez vezes etc sr sra""",
+    "noun_after_article": "era",
 }
 _USAGES = {
     "praise": """excelente excelentes magnífico magnífica maravilhoso maravilhosa ótimo ótima

@@ -19,7 +19,7 @@ _FUNCTION_WORDS = {
     "pronoun": """yo él ella ellos ellas que se no tú usted ustedes nosotros nosotras vosotros me te
         nos os le les lo mí ti sí ello esto eso aquello éste ésta éstos éstas quien quienes cual
         cuales qué quién cuál cuáles algo alguien nada nadie uno alguno ninguno""",
-    "auxiliary": """es son fue ha han había está están soy eres somos era eran fueron sea sean será
+    "auxiliary": """es son fue ha han había está están soy eres somos eran fueron sea sean será
         serán sería serían sido siendo ser he has hemos habían habrá haya hayan hay hubo haber estoy
         estamos estaba estaban estar esté estén""",
     "modal": """puede pueden podemos podría podrían podrá pueda puedan pudo debe deben debería tiene
@@ -31,6 +31,7 @@ _FUNCTION_WORDS = {
         ahora hoy ayer antes después luego entonces además solo sólo casi bien mal como cómo cuando
         cuándo donde dónde cuanto porque pues aunque si mientras embargo incluso quizá quizás apenas
         bastante demasiado fuera cerca lejos vez veces etc sr sra""",
+    "noun_after_article": "era",
 }
 _USAGES = {
     "praise": """excelente excelentes magnífico magnífica maravilloso maravillosa estupendo

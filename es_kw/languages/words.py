@@ -26,6 +26,7 @@ NUMBER = 16
 STOP_UNLESS_NAME = 17  # "mayo", but not "Plaza de Mayo".
 STOP = 18
 DATE_IF_CAPITALISED = 19  # "March", but not "march".
+NOUN_AFTER_ARTICLE = 20  # "l'été", but not "a été".
 KINDS_BY_NAME = {name: kind for name, kind in list(globals().items()) if type(kind) is int}
 KINDS = len(KINDS_BY_NAME)
 NOMINAL_KINDS = (CONTENT, LETTER, PREFIX, INFIX, SUFFIX)  # The others are function words.

@@ -68,7 +68,7 @@ class TextAnalysis:
             self._word_limit = 0  # An interrupt has left words without a description.
             raise
         if self._user_phrases:
-            self._user_phrases.merge(joined, codes, classes, rows, tokens)
+            tokens = self._user_phrases.merge(joined, codes, classes, rows, tokens)
         tag(codes, rows, tokens, self._vocabulary.words, compound_nouns())
         return tok.Batch(codes, rows, tokens, self._vocabulary.words, self._vocabulary.spellings)
 

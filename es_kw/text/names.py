@@ -10,6 +10,7 @@ _NEARLY_ALWAYS = 85
 _USUALLY = 70
 # In the unit of the zipf column. "Kg" is below the first; "senator" and "drug" are above the other.
 _EVERYDAY_ZIPF, _FAMILIAR_ZIPF = 42, 38
+_BEFORE_NOUNS = (kinds.ARTICLE, kinds.DETERMINER, kinds.LINK)
 _LONGEST_UNIT = 4
 _CAPITALS_PER_SMALL_WORD = 4  # A sentence with more is a headline.
 
@@ -38,6 +39,10 @@ def read_names(tokens: Array, words: Array) -> None:
                 before, word_before, token
             )
             token["kind"] = kinds.NUMBER if is_date else kinds.CONTENT
+        elif token["kind"] == kinds.NOUN_AFTER_ARTICLE:
+            is_noun = token["gap"] == tok.JOINED and before["kind"] in _BEFORE_NOUNS
+            is_noun |= token["flags"] & tok.NAMELIKE != 0
+            token["kind"] = kinds.CONTENT if is_noun else kinds.STOP
         elif token["gap"] != tok.JOINED or token["flags"] & (tok.MORPHEME | tok.LISTED):
             continue
         elif before["kind"] == kinds.NUMBER and is_unit(token, word):

@@ -165,7 +165,8 @@ def _read_past_symbols(
     """Keep R&D, C++, U.S., node.js and don't whole. Return end, resume, classes seen and flags."""
     flags, part, dotted = 0, start, False
     while classes[end + 1] & chars.IN_WORD and _connects(codes, classes, start, end):
-        flags |= tok.HYPHENATED if codes[end] in _HYPHENS else 0
+        if codes[end] in _HYPHENS:
+            flags = tok.HYPHENATED | (tok.SMALL_ENDING if classes[end + 1] == chars.LOWER else 0)
         dotted = codes[end] == _DOT and end - part == 1
         end = part = end + 1
         while classes[end] & chars.IN_WORD:

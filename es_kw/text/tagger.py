@@ -7,7 +7,14 @@ import numpy as np
 from es_kw.jit import Array, Record, compiled, kernel
 from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
-from es_kw.text.compounds import PAIR_COUNT, PAIRS_REMEMBERED, count_pair, pair_count, pair_hash
+from es_kw.text.compounds import (
+    PAIR_COUNT,
+    PAIRS_REMEMBERED,
+    compound_length,
+    count_pair,
+    pair_count,
+    pair_hash,
+)
 from es_kw.text.grammar import GRAMMAR, is_function_word
 from es_kw.text.names import MOSTLY, read_names
 from es_kw.text.terms import Context, read_terms
@@ -64,7 +71,9 @@ _VERB_BEFORE = _odds(
     }
 )
 _VERB_IF_NAMELIKE = 0.01
+# A name or an adjective seldom stands inside a compound, so the word before it may be a verb.
 _GERUND_BEFORE_NAME = 30  # "a library wrapping OpenSSL"
+_VERB_BEFORE_ADJECTIVE = 8  # "queries access multiple tables"
 _TECHNICAL_ZIPF = 36
 # In percent of a word's uses.
 _NOUN_ANYWAY = 0.5  # The tables are not complete.
@@ -110,13 +119,13 @@ def tag(codes: Array, documents: Array, all_tokens: Array, words: Array, compoun
             read_names(tokens, words)
             # The two counts of pairs share a table, each under its own number.
             read_terms(Context(codes, tokens, words, compounds, pair_counts, -1 - number), doubtful)
-            _tag_tokens(tokens, words)
+            _tag_tokens(tokens, words, compounds)
             if GRAMMAR[document["language"]]["verbs_look_like_nouns"]:
                 _keep_repeated_compounds(tokens, words, pair_counts, number)
 
 
 @compiled
-def _tag_tokens(tokens: Array, words: Array) -> None:
+def _tag_tokens(tokens: Array, words: Array, compounds: Array) -> None:
     before = _surely(_EDGE)
     for at in range(len(tokens) - 1):
         token, following = tokens[at], tokens[at + 1]
@@ -136,11 +145,24 @@ def _tag_tokens(tokens: Array, words: Array) -> None:
             # It ends its phrase about as often as a plural does.
             before = _Before(np.int64(kinds.CONTENT), np.int64(_PLURAL), 0.5)  # type: ignore[arg-type]
         else:
-            after = _as_next(following, words[following["word"]])
-            is_before_name = after == kinds.CONTENT and following["flags"] & tok.NAMELIKE != 0
-            before = _tag_word(token, words[token["word"]], before, after, is_before_name)
+            word = words[token["word"]]
+            before = _tag_word(token, word, before, following, words[following["word"]])
+            if word["adverb"] > MOSTLY and compound_length(tokens, at, words, compounds):
+                token["nominal"], before = _LIKELY, _surely(_ADJECTIVE)  # "back end"
+            elif (
+                token["noun"] < MOSTLY
+                and word["noun"]
+                and _ends_compound(tokens, at, words, compounds)
+            ):
+                token["nominal"] = token["noun"] = _LIKELY  # "data set"
+                before = _surely(_PLURAL if word["plural"] else kinds.CONTENT)
             if GRAMMAR[token["language"]]["capitalises_nouns"]:
                 _trust_capital(token)
+
+
+@compiled
+def _ends_compound(tokens: Array, at: int, words: Array, compounds: Array) -> bool:
+    return _follows_nominal(tokens, at) and compound_length(tokens, at - 1, words, compounds) == 2
 
 
 @compiled
@@ -157,8 +179,9 @@ def _as_next(token: Record, word: Record) -> int:
 
 @compiled
 def _tag_word(
-    token: Record, word: Record, before: _Before, after: int, is_before_name: bool
+    token: Record, word: Record, before: _Before, following: Record, next_word: Record
 ) -> _Before:
+    after = _as_next(following, next_word)
     has_bare_verbs = GRAMMAR[token["language"]]["verbs_look_like_nouns"]
     # A common -ing form is a noun only if the lexicon says so; a technical one may be anyway.
     may_be_noun = word["noun"] or word["zipf"] < _TECHNICAL_ZIPF
@@ -182,7 +205,11 @@ def _tag_word(
         verb += word["finite"] * _verb_odds(finite, before, after)
         verb += word["past"] * _verb_odds(_PAST, before, after)
         gerund = word["gerund"] * _verb_odds(_GERUND, before, after)
+        is_before_name = after == kinds.CONTENT and following["flags"] & tok.NAMELIKE != 0
         verb += gerund * _GERUND_BEFORE_NAME if is_before_name else gerund
+        is_before_adjective = after == kinds.CONTENT and next_word["adjective"] > _SURE
+        if has_bare_verbs and is_before_adjective and not word["past"]:
+            verb *= _VERB_BEFORE_ADJECTIVE
     if token["flags"] & (tok.NAMELIKE | tok.LISTED | tok.INNER_CAPITAL):
         noun += _NOUN_IF_NAMELIKE
         verb, adverb = verb * _VERB_IF_NAMELIKE, adverb * _VERB_IF_NAMELIKE

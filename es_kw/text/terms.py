@@ -12,6 +12,7 @@ from es_kw.text.names import MOSTLY, is_unit
 
 _LONGEST_MODEL_NUMBER = 6  # "3.11.2"
 _YEAR_DIGITS = 4
+_CENTURIES = (16, 17, 18, 19, 20)  # A year begins with one.
 _WIDEST_LABEL_GAP = 2  # "Fig. 2"
 _MEASURES = (ord("%"), ord("°"), ord("€"), ord(":"), ord("/"))
 _OF_MODIFIERS = kinds.PRAISE | kinds.QUALITY
@@ -81,7 +82,7 @@ def _settle(text: Context, at: int) -> None:
 
 @compiled
 def _owns_a_term(text: Context, at: int, is_known: bool, is_repeated: bool) -> bool:
-    """ "Parkinson's disease" is one thing, and "Canada's exports" two."""
+    """One thing is "Parkinson's disease", but "Canada's exports" are two."""
     token, following = text.tokens[at], text.tokens[at + 1]
     owner, owned = text.words[token["word"]], text.words[following["word"]]
     is_next = following["start"] - token["end"] <= len("'s ")
@@ -90,7 +91,8 @@ def _owns_a_term(text: Context, at: int, is_known: bool, is_repeated: bool) -> b
     is_person = _is_name(token, owner) and owner["place"] + owner["group"] < MOSTLY
     if is_known or (is_person and owned["usage"] & kinds.EPONYMOUS):
         return True
-    return bool(is_repeated and (is_person or owner["person"] > MOSTLY) and owned["noun"] > MOSTLY)
+    is_class = owner["person"] > MOSTLY and (is_repeated or owner["plural"])  # "women's rights"
+    return bool((is_class or (is_person and is_repeated)) and owned["noun"] > MOSTLY)
 
 
 @compiled
@@ -134,15 +136,25 @@ def _takes_number(text: Context, at: int, is_repeated: bool) -> bool:
         return False
     if word["usage"] & kinds.DESIGNATOR:
         return True
+    if word["proper"] and word["place"] > MOSTLY:
+        return False
     is_name = _is_name(token, word)
-    if is_repeated and not GRAMMAR[token["language"]]["capitalises_nouns"]:
-        is_name |= token["flags"] & tok.CAPITALISED != 0
+    # A first word may be a name too, if the number is repeated or a verb follows: "Formula 1 is".
+    if token["flags"] & tok.CAPITALISED and not GRAMMAR[token["language"]]["capitalises_nouns"]:
+        is_name |= is_repeated or (word["noun"] > MOSTLY and _is_verb(text, at + 2))
     if is_repeated or not is_name:
-        return bool(is_name and word["place"] < MOSTLY)
+        return is_name
     # Met once, it may as well be a year, as in a citation, or count what follows.
-    is_year = number["end"] - number["start"] == _YEAR_DIGITS and number["flags"] & tok.NO_LETTER
-    counts = is_followed and word_after["plural"] and word_after["noun"] > MOSTLY
-    return not (is_year or counts or word["place"] > MOSTLY)
+    is_countable = word_after["plural"] or word_after["group"] > MOSTLY
+    counts = is_followed and is_countable and word_after["noun"] > MOSTLY
+    return not (counts or _is_year(text.codes, number))
+
+
+@compiled
+def _is_year(codes: Array, number: Record) -> bool:
+    start = number["start"]
+    century = 10 * (int(codes[start]) - ord("0")) + int(codes[start + 1]) - ord("0")
+    return bool(number["end"] - start == _YEAR_DIGITS and century in _CENTURIES)
 
 
 @compiled

@@ -22,22 +22,23 @@ _GAP_STRENGTHS = np.argsort(_WEAKEST_GAP_FIRST)
 SHOUTED = 1  # The context of a word whose sentence is all capitals.
 
 # A token's flags.
-CAPITALISED = 1
-ALL_CAPITALS = 2
-HYPHENATED = 4
-HAS_DIGIT = 8
-IN_HEADLINE = 16  # Its sentence capitalises every word, so capitals say nothing.
-NAMELIKE = 32  # Capitalised where only a name would be.
-POSSESSIVE = 64
-MORPHEME = 128  # Cut by a segmenter.
-IN_SEGMENTED = 256  # Its sentence has morphemes.
-PROTECTED = 512  # One of the user's protected phrases.
-IN_LIST = 1024  # In a run of nouns too long to be one phrase.
-NO_LETTER = 2048
-LISTED = 4096  # On any of the user's lists.
-INNER_CAPITAL = 8192  # "iPhone", "TrueType"
-DESIGNATION = 16384  # The number or letter in "Boeing 737" and "vitamin A".
-FOREIGN = 32768  # Its sentence is in a language that has no profile.
+CAPITALISED = 1 << 0
+ALL_CAPITALS = 1 << 1
+HYPHENATED = 1 << 2
+HAS_DIGIT = 1 << 3
+IN_HEADLINE = 1 << 4  # Its sentence capitalises every word, so capitals say nothing.
+NAMELIKE = 1 << 5  # Capitalised where only a name would be.
+POSSESSIVE = 1 << 6
+MORPHEME = 1 << 7  # Cut by a segmenter.
+IN_SEGMENTED = 1 << 8  # Its sentence has morphemes.
+PROTECTED = 1 << 9  # One of the user's protected phrases.
+IN_LIST = 1 << 10  # In a run of nouns too long to be one phrase.
+NO_LETTER = 1 << 11
+LISTED = 1 << 12  # On any of the user's lists.
+INNER_CAPITAL = 1 << 13  # "iPhone", "TrueType"
+DESIGNATION = 1 << 14  # The number or letter in "Boeing 737" and "vitamin A".
+SMALL_ENDING = 1 << 15  # After its last hyphen comes a small letter: "C-extensions".
+FOREIGN = 1 << 16  # Its sentence is in a language that has no profile.
 
 # Two rows of the vocabulary stand for many tokens. The first is also the closing token's.
 NO_WORD, ANY_NUMBER = 0, 1

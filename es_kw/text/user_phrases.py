@@ -1,8 +1,10 @@
 """The user's stop words, protected phrases and synonyms. Each mention becomes one token."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from es_kw.jit import Array, compiled, kernel
+from es_kw.jit import Array, Record, compiled, kernel
 from es_kw.languages import DEFAULT, words
 from es_kw.languages.lexicon import lexicon_for, with_plain_marks
 from es_kw.languages.morphology import profile_of
@@ -15,7 +17,22 @@ from es_kw.text.vocabulary import Vocabulary
 
 _STOP = words.traits_row(kind=words.STOP)
 _PHRASE = words.traits_row(noun=100, depth=8)
-_SPACE = ord(" ")
+_SPACE, _HYPHEN = map(ord, " -")
+_LONGEST_LEAD = 2  # The symbols that a phrase may begin with: "#metoo", ".env".
+
+
+class _Lists(NamedTuple):
+    table: Array  # From a spelling to its row in the vocabulary.
+    longest: int  # In characters.
+    first_protected_row: int
+    end_protected_row: int
+
+
+class _Match(NamedTuple):
+    row: int
+    last_token: int
+    start: int  # In characters.
+    end: int
 
 
 class UserPhrases:
@@ -34,18 +51,16 @@ class UserPhrases:
         }
         rows |= {_spelling(phrase): row for row, phrase in entries}
         hashes = np.array([_hash(code_points(spelling)) for spelling in rows], np.uint64)
-        self._table = table_of(hashes, np.array(list(rows.values())), len(rows))
-        # The rows of the protected phrases, which come first.
-        self._protected = entries[0][0], entries[0][0] + len(options.protected_phrases)
-        self._longest = max(map(len, rows))
+        table = table_of(hashes, np.array(list(rows.values())), len(rows))
+        first_row = entries[0][0]
+        end_row = first_row + len(options.protected_phrases)
+        self._lists = _Lists(table, max(map(len, rows)), first_row, end_row)
 
     def merge(
         self, text: str, codes: Array, classes: Array, documents: Array, tokens: Array
-    ) -> None:
-        lower = code_points(_lower(text))
-        _merge(
-            lower, codes, classes, documents, tokens, self._table, self._longest, self._protected
-        )
+    ) -> Array:
+        """The batch's new tokens. The documents' rows are changed to point at them."""
+        return _merge(code_points(_lower(text)), codes, classes, documents, tokens, *self._lists)
 
 
 def _lower(text: str) -> str:
@@ -88,50 +103,93 @@ def _merge(
     tokens: Array,
     table: Array,
     longest: int,
-    protected: tuple[int, int],
-) -> None:
+    first_protected_row: int,
+    end_protected_row: int,
+) -> Array:
+    lists = _Lists(table, longest, first_protected_row, end_protected_row)
+    merged = np.empty(2 * len(tokens), tok.TOKEN)
+    merged[0], size = tokens[0], 1
     for document in documents:
-        kept = at = document["first_token"]
-        end = document["end_token"]
-        while at < end:
-            token = tokens[at]
-            row, last, last_end = _longest_match(lower, classes, tokens, at, end, table, longest)
-            if (
-                row == ABSENT
-                and token["flags"] & tok.ALL_CAPITALS
-                and token["context"] != tok.SHOUTED
-            ):
-                row = look_up(table, hash_span(codes, token["start"], token["end"]))
-            if row != ABSENT:
-                token["word"], token["end"] = row, last_end
-                token["flags"] |= tok.LISTED
-                if protected[0] <= row < protected[1]:
-                    token["flags"] |= tok.PROTECTED
-                token["flags"] &= ~tok.POSSESSIVE | tokens[last]["flags"]
-                if last > at:
-                    token["flags"] &= ~tok.ALL_CAPITALS
-            tokens[kept] = token
-            kept, at = kept + 1, last + 1
-        tokens[kept] = tokens[end]
-        document["end_token"] = kept
+        own = tokens[document["first_token"] : document["end_token"] + 1]
+        document["first_token"], at = size, 0
+        while at < len(own) - 1:
+            match = _match_at(lower, codes, classes, own, at, lists, len(lower))
+            merged[size] = own[at]
+            _apply(merged[size], match, own, lists)
+            size += 1
+            # A protected phrase inside this one, or across its end, gets a token too.
+            for inner in range(at, match.last_token + 1 if match.row != ABSENT else at):
+                limit = match.end - 1 if inner == at else len(lower)
+                other = _match_at(lower, codes, classes, own, inner, lists, limit)
+                if _is_protected(other.row, lists):
+                    merged[size] = own[inner]
+                    _apply(merged[size], other, own, lists)
+                    following = own[match.last_token + 1]
+                    merged[size]["gap"] = tok.COMMA
+                    following["gap"] = tok.stronger(following["gap"], tok.COMMA)
+                    size += 1
+            at = match.last_token + 1
+        merged[size] = own[-1]
+        document["end_token"], size = size, size + 1
+    return merged[:size]
+
+
+@compiled
+def _is_protected(row: int, lists: _Lists) -> bool:
+    return lists.first_protected_row <= row < lists.end_protected_row
+
+
+@compiled
+def _apply(token: Record, match: _Match, tokens: Array, lists: _Lists) -> None:
+    if match.row == ABSENT:
+        return
+    last = tokens[match.last_token]
+    lost = tok.POSSESSIVE | (tok.ALL_CAPITALS if last["start"] > token["start"] else 0)
+    token["flags"] = token["flags"] & ~lost | last["flags"] & tok.POSSESSIVE | tok.LISTED
+    token["word"], token["start"], token["end"] = match.row, match.start, match.end
+    if _is_protected(match.row, lists):
+        token["flags"] |= tok.PROTECTED
+
+
+@compiled
+def _match_at(
+    lower: Array, codes: Array, classes: Array, tokens: Array, first: int, lists: _Lists, limit: int
+) -> _Match:
+    """The longest phrase from token `first` on that ends by character `limit`."""
+    token = tokens[first]
+    start = int(np.int64(token["start"]))
+    match = _longest_match(lower, classes, tokens, first, start, lists, limit)
+    for lead in range(start - 1, start - 1 - _LONGEST_LEAD, -1):
+        if classes[lead] & (chars.IN_WORD | chars.SEGMENTED | chars.WHITE_SPACE):
+            break
+        longer = _longest_match(lower, classes, tokens, first, lead, lists, limit)
+        if longer.row != ABSENT and longer.end >= match.end:
+            match = longer
+    is_acronym = token["flags"] & tok.ALL_CAPITALS and token["context"] != tok.SHOUTED
+    if match.row == ABSENT and is_acronym and token["end"] <= limit:
+        row = look_up(lists.table, hash_span(codes, start, token["end"]))
+        return _Match(row, match.last_token, match.start, match.end)
+    return match
 
 
 @compiled
 def _longest_match(
-    lower: Array, classes: Array, tokens: Array, first: int, end: int, table: Array, longest: int
-) -> tuple[int, int, int]:
-    """The row, last token and last character of the longest phrase from token `first` on."""
-    match = ABSENT, first, int(tokens[first]["end"])
-    hashed, last, length = EMPTY, first, 0
-    at = int(tokens[first]["start"])
-    while length < longest and at < tokens[end]["start"]:
+    lower: Array, classes: Array, tokens: Array, first: int, start: int, lists: _Lists, limit: int
+) -> _Match:
+    found, found_last, found_end = np.int64(ABSENT), np.int64(first), np.int64(tokens[first]["end"])
+    hashed, last, length, at = EMPTY, np.int64(first), 0, np.int64(start)
+    while length < lists.longest and at < min(limit, tokens[-1]["start"]):
         if classes[at] == chars.NEWLINE and tokens[last + 1]["gap"] == tok.SENTENCE:
             break
-        is_space = classes[at] in (chars.SPACE, chars.NEWLINE)
-        if not (is_space and classes[at - 1] in (chars.SPACE, chars.NEWLINE)):
+        is_space = classes[at] & chars.WHITE_SPACE
+        if not (is_space and classes[at - 1] & chars.WHITE_SPACE):
             hashed, length = extend(hashed, _SPACE if is_space else lower[at]), length + 1
         last += int(at == tokens[last + 1]["start"])
         at += 1
-        if at >= tokens[last]["end"] and look_up(table, hashed) != ABSENT:
-            match = look_up(table, hashed), last, at
-    return match
+        is_whole = at >= tokens[last]["end"]
+        if is_whole or lower[at] == _HYPHEN:
+            row = look_up(lists.table, hashed)
+            # Only a protected phrase is taken out of a longer word: "heat pump-based".
+            if row != ABSENT and (is_whole or _is_protected(row, lists)):
+                found, found_last, found_end = np.int64(row), last, at
+    return _Match(int(found), int(found_last), int(np.int64(start)), int(found_end))

@@ -37,6 +37,21 @@ def test_a_protected_phrase_stays_whole(method, phrase, text):
     assert keys(text, method=method, protected_phrases=[phrase]) == [phrase.lower()]
 
 
+@pytest.mark.parametrize(
+    ("phrases", "text"),
+    [
+        (["New York", "New York Times"], "It is in the New York Times."),
+        (["heat pump", "pump station"], "It is a heat pump station."),
+        (["#MeToo", ".env"], "It is about #metoo and .env now."),
+        (["heat pump"], "It is heat pump-based."),
+        (["e-scooter"], "It is an e\u2011scooter."),
+    ],
+)
+def test_a_protected_phrase_is_a_key_wherever_it_stands(phrases, text):
+    found = keys(f"{ARTICLE} {text}", protected_phrases=phrases, top=5)
+    assert {*map(str.lower, phrases)} <= {*found}
+
+
 def test_a_phrase_matches_whole_words_only_and_within_one_value():
     assert keys("The cartoon.", stop_words=["car"]) == ["cartoon"]
     assert {*keys(["salt", "lake"], protected_phrases=["salt lake"])} == {"salt", "lake"}
