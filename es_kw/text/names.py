@@ -87,9 +87,8 @@ def is_unit(token: Record, word: Record) -> bool:
 
 @compiled
 def _is_title(word: Record) -> bool:
-    return bool(
-        word["person"] >= _USUALLY and word["zipf"] >= _EVERYDAY_ZIPF and not word["proper"]
-    )
+    is_person = word["person"] >= _USUALLY and word["noun"] >= MOSTLY
+    return bool(is_person and word["zipf"] >= _EVERYDAY_ZIPF and not word["proper"])
 
 
 @compiled
