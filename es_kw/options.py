@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from es_kw.errors import UsageError
-from es_kw.languages import LANGUAGES as LANGUAGES
+from es_kw.languages import LANGUAGES
 from es_kw.markup.blocks import MARKUPS
 
 # Raise it with any change of code that changes keywords. The fingerprint itself notices
