@@ -45,7 +45,8 @@ def demo(port: int, no_serve: bool, output_format: str) -> None:
     if not find_spec("rattler"):
         raise MissingExtraError("demo")
     from es_kw.demo.server import LocalOpenSearch
-    from es_kw.service.server import listen, serve
+    from es_kw.service.server import serve
+    from es_kw.web.address import listen
 
     if not no_serve:
         listen(Config(indices=[INDEX], port=port)).close()  # If it is taken, say so now.

@@ -7,7 +7,6 @@ from typing import Any
 from es_kw.errors import MissingExtraError, UsageError
 from es_kw.index.transport import AnyClient, as_client
 from es_kw.service.config import Config
-from es_kw.web.address import listen as listen
 
 try:
     from uvicorn import Server

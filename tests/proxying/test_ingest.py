@@ -12,6 +12,7 @@ from opensearchpy import OpenSearch, helpers
 import es_kw
 from es_kw.proxy import bulk, lookups
 from es_kw.proxy.bulk import BulkReader, Write
+from tests.faceting.indices import load
 from tests.proxy import Reply
 from tests.proxying.conftest import JSON, NDJSON, counted, proxying
 
@@ -44,6 +45,17 @@ def test_a_document_that_is_read_changed_and_written_gets_new_keywords(http, cli
     assert http.put(f"/{news}/_doc/0", json=source).status_code == 200
     assert b"boiler" not in stored(client, news, 0)
     assert rewritten(client, news) == 0
+
+
+def test_a_target_inside_an_object_leaves_its_neighbours(server, http, client, index_name):
+    load(client, index_name, [{"text": "A gas boiler.", "metadata": {"page": 1.5}}])
+    es_kw.reindex(client, index_name, fields=["text"], target="metadata.keywords", workers=1)
+    for id_, metadata in enumerate(['"metadata": { "page" : 1.50 }, ', ""], 1):
+        source = f'{{{metadata}"text": "{TEXT}"}}'
+        http.put(f"/{index_name}/_doc/{id_}", content=source, headers=JSON)
+        assert "heat pump" in json.loads(stored(client, index_name, id_))["metadata"]["keywords"]
+    assert b'{ "page" : 1.50' in stored(client, index_name, 1)
+    assert rewritten(client, index_name) == 0
 
 
 def test_only_whole_documents_in_a_bulk_body_change(tap, through_tap, news):

@@ -73,7 +73,7 @@ def test_host_names_must_be_given(header, on_loopback, elsewhere):
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "search.example"])
 def test_another_address_needs_a_token_or_public(run_cli, host, monkeypatch):
-    monkeypatch.delattr("es_kw.service.server.listen")  # Even a broken check must open no port.
+    monkeypatch.delattr("es_kw.web.processes.listen")  # Even a broken check must open no port.
     done = run_cli("serve", "news", "--host", host)
     assert done.exit_code == 2
     assert "--token" in done.stderr
