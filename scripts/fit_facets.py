@@ -50,7 +50,7 @@ PRIOR = {
     "served": 0.3,
 }
 PULL = 0.01  # The click F that a squared distance of 1 from the prior must earn.
-ROUNDS, PAIRS, NOISE, RATE = 30, 8, 0.12, 1.5
+ROUNDS, PAIRS, NOISE, RATE = 50, 8, 0.18, 2.0
 K1, B = 1.2, 0.75  # Lucene's BM25.
 _TOKEN = re.compile(r"\w+(?:[.']\w+)*")  # Close to the standard analyser.
 

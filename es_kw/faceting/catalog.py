@@ -12,7 +12,7 @@ from es_kw.faceting.requests import Request, Requests, carry, sent_to
 from es_kw.faceting.searches import background_searches
 from es_kw.index import layout as layouts
 from es_kw.index.failures import ClusterError
-from es_kw.index.layout import Layout as Layout
+from es_kw.index.layout import Layout
 from es_kw.index.overrides import SettingsOverrides
 from es_kw.index.transport import Client, path_of
 

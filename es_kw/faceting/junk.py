@@ -15,7 +15,7 @@ GENERIC = 5.7  # The commonness of "people" and "information".
 DOUBTFUL, LEAST_KEPT = 0.15, 0.001
 FRAGMENT = 0.7  # The share of a word's hits that one phrase must have to stand for it.
 MIN_ORIGINALS = 1.5  # Mentioners, with copies counted once.
-PASSING_REPEATS = 1.5
+PASSING_REPEATS = 1.5  # Occurrences in each hit, below which a key is named in passing.
 MOSTLY = 0.5  # Of a word's uses.
 ORDINARY = 3.5  # The commonness above which a word begins to be dull.
 USUAL_SHARE = 0.005  # Of an index. Shares are compared by their logarithm above this one.
@@ -23,7 +23,7 @@ USUAL_SHARE = 0.005  # Of an index. Shares are compared by their logarithm above
 # The log-odds that a key is dull: a logistic regression on 900 model-labelled facets of news,
 # blogs, two manuals and a software catalogue, with its weights then adjusted by reading the output.
 DULLNESS = {
-    "always": -2.3,
+    "always": -2.3,  # The others weigh the rows of `dullness_signals`, in order.
     "mentioned": 2.1,
     "held": -1.1,
     "leading": -1.0,

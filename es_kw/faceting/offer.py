@@ -18,7 +18,7 @@ from es_kw.faceting.screen import Screen
 from es_kw.index.query import Dsl
 from es_kw.stored import Stored
 
-SPARES = 3  # Keys counted beyond those wanted, since counts show some to be poor.
+SPARES = 5  # Keys counted beyond those wanted, since counts show some to be poor.
 # Threads that rank at once spend most of their time handing over the interpreter lock. A call with
 # more hits than this works on large arrays, which does not, and so keeps no other call waiting.
 _ONE_AT_A_TIME, _FEW_HITS = threading.Lock(), 100

@@ -292,11 +292,9 @@ def test_a_key_of_the_top_hits_alone_gives_way_to_one_with_many_matches(client, 
         index_name,
         top + [document([key], text="pump and more") for key in ["valve", "x"] * 150],
     )
-    assert keys_of(facets(client, index_name, {"match": {"title": "pump"}}, size=2)) == [
-        "coil",
-        "valve",
-    ]
     anywhere = {"multi_match": {"query": "pump", "fields": ["title^9", "text"]}}
+    ranked = facets(client, index_name, anywhere, hits=6, size=2, method="df", raw=True)
+    assert keys_of(ranked) == ["coil", "valve"]
     assert keys_of(facets(client, index_name, anywhere, hits=6, size=2)) == ["valve", "coil"]
 
 
