@@ -39,13 +39,13 @@ ENGLISH_WEIGHTS = {
     "en-inspec-train": 0.67,
     "en-www": 1,
     "en-duc2001": 1,
-    "en-kpcrowd": 0.3,
+    "en-kpcrowd": 0.5,
     **dict.fromkeys(PAPER_SETS, 0.7),
     **{name + OPENINGS: 0.5 for name in PAPER_SETS},
-    **dict.fromkeys(OTHER_DOMAINS, 0.1),
+    **dict.fromkeys(OTHER_DOMAINS, 0.13),
 }
 NOISY_SET = "en-kpcrowd"  # Its 49 keys an article include verbs and stray words.
-NOISY_CORRECTION_DECAY = 0.001
+NOISY_CORRECTION_DECAY = 0.0003
 
 
 class Recipe(NamedTuple):
@@ -61,16 +61,22 @@ def _english_support(share: float) -> dict[str, float]:
 
 def _european(own_weights: Mapping[str, float]) -> Recipe:
     weights = _english_support(0.3) | dict.fromkeys(EUROPEAN_SETS, 0.4) | dict(own_weights)
-    return Recipe(weights, Hyperparameters(steps=1000, hidden_decay=0.003))
+    return Recipe(weights, Hyperparameters(steps=1000))
 
 
+# A language with few documents gets few steps, since a longer fit learns them by heart.
 RECIPES = {
-    "english": Recipe(ENGLISH_WEIGHTS, Hyperparameters(hidden_decay=0.0015), correction_decay=0.02),
+    "english": Recipe(ENGLISH_WEIGHTS, Hyperparameters(linear_decay=0.01), correction_decay=0.01),
     "japanese": Recipe(
         _english_support(1) | {JAPANESE_SET: 1},
-        Hyperparameters(steps=600, linear_decay=0.003, hidden_decay=0.003),
+        Hyperparameters(steps=600, linear_decay=0.003),
     ),
-    "french": _european({FRENCH_NEWS: 4, "fr-taln": 1, "fr-papyrus": 1}),
+    "french": Recipe(
+        _english_support(0.4)
+        | dict.fromkeys(EUROPEAN_SETS, 0.1)
+        | {FRENCH_NEWS: 4, "fr-taln": 0.3, "fr-papyrus": 0.3, "pt-bn": 0.6},
+        Hyperparameters(steps=500, linear_decay=0.003, hidden_decay=0.006),
+    ),
     "german": _european({"de-dhd": 3}),
     "spanish": _european({"es-wicc": 3}),
     "portuguese": _european({"pt-bn": 3}),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from es_kw.jit import Array, Record, allocating, inlined, kernel
+from es_kw.jit import Array, Record, allocating, kernel
 from es_kw.keywords.broader import with_broader_terms
 from es_kw.keywords.candidates import find_candidates
 from es_kw.keywords.distinct import choose_distinct
@@ -12,21 +12,18 @@ from es_kw.keywords.protected import with_protected
 from es_kw.keywords.signals import measure
 from es_kw.keywords.spelling import Chosen, add_keywords, no_keywords
 from es_kw.keywords.use_signals import earliness, openness
-from es_kw.languages.words import LINK
 from es_kw.text import tokens as tok
 
 SHORTLIST = 100
 _SHORTLISTED_PER_KEYWORD = 3  # For a long list, since the choice drops near duplicates.
 
-# The shortlist's rough score. These values keep the most gold keys of the labelled papers on it.
+# The shortlist's rough score. Set by hand: it only has to keep likely keywords on the list.
 _FRAGMENT_WORTH = 0.3  # What an occurrence inside a longer phrase adds; a whole one adds 1 more.
 _LATE_WORTH = 0.08  # What an occurrence at the end adds; one at the start adds 1 more.
 _COMPOUND_BONUS = 3  # A phrase of several words occurs less often than a word that matters as much.
 
 _LEAST_WHOLE = 0.1  # A phrase less likely than this to stand whole anywhere is a fragment,
 _LEAST_COUNT_OF_A_PART = 3  # unless it is this frequent: "kayak" in kayak hire, lessons and tours.
-# The least values of "set", "series", "variety" and "pair": common words that mostly mean a group.
-_COLLECTIVE_PERCENT, _COLLECTIVE_ZIPF = 70, 45
 
 
 @kernel
@@ -71,13 +68,13 @@ def _measured(
     document: Record, tokens: Array, words: Array, compounds: Array, limit: int
 ) -> tuple[Phrases, Array, Array]:
     candidates = find_candidates(tokens, words)
-    rows = _shortlist(candidates, tokens, words, limit)
+    rows = _shortlist(candidates, tokens, limit)
     signals = measure(rows, candidates, tokens, words, document["title_end"], compounds)
     return candidates, rows, signals
 
 
 @allocating
-def _shortlist(candidates: Phrases, tokens: Array, words: Array, limit: int) -> Array:
+def _shortlist(candidates: Phrases, tokens: Array, limit: int) -> Array:
     """The candidates worth measuring: those that stand whole, often and early."""
     table, starts = candidates.table, candidates.starts
     promise = np.empty(len(table))
@@ -95,20 +92,7 @@ def _shortlist(candidates: Phrases, tokens: Array, words: Array, limit: int) -> 
         is_fragment = most_whole < _LEAST_WHOLE and phrase["count"] < _LEAST_COUNT_OF_A_PART
         if is_fragment and not tokens[phrase["start"]]["flags"] & (tok.IN_LIST | tok.LISTED):
             promise[row] = -np.inf
-        if phrase["count"] < _LEAST_COUNT_OF_A_PART and _only_counts(phrase, tokens, words):
-            promise[row] = -np.inf
     return best(promise, table, limit)
-
-
-@inlined
-def _only_counts(phrase: Record, tokens: Array, words: Array) -> bool:
-    """Whether it is like "set of fonts", whose head only says that there are several."""
-    if phrase["length"] == 1 or phrase["head"] > 0:
-        return False
-    head, following = tokens[phrase["start"]], tokens[phrase["start"] + 1]
-    word = words[head["word"]]
-    is_collective = word["group"] >= _COLLECTIVE_PERCENT and word["zipf"] >= _COLLECTIVE_ZIPF
-    return bool(is_collective and following["kind"] == LINK and not head["flags"] & tok.NAMELIKE)
 
 
 @allocating

@@ -125,7 +125,9 @@ def _is_modifying_name(start: int, end: int, tokens: Array, words: Array) -> boo
     """Whether these tokens are a whole name before a common noun, as in "TrueType fonts"."""
     for place in range(start, end):
         flags = tokens[place]["flags"]
-        if not flags & tok.NAMELIKE or flags & (tok.POSSESSIVE | tok.MORPHEME):
+        if not flags & (tok.NAMELIKE | tok.INNER_CAPITAL) or flags & (
+            tok.POSSESSIVE | tok.MORPHEME
+        ):
             return False
     before, first, last, following = tokens[start - 1], tokens[start], tokens[end - 1], tokens[end]
     if last["kind"] != CONTENT or words[last["word"]]["adjective"] >= _LIKELY_PERCENT:

@@ -10,9 +10,12 @@ from es_kw.text.hashing import EMPTY, Hash, extend
 from es_kw.text.tokens import ALL_CAPITALS, MORPHEME, NAMELIKE
 
 _PENALTY_INSIDE_CHOSEN = 0.15  # In log odds: enough to break a near tie in favour of variety.
+# A segmenter cuts a compound into many pieces, and people seldom choose both a piece and the whole.
+# The value scored best on the Japanese set.
+_PENALTY_NESTED_MORPHEMES = 0.8
 # If a longer phrase accounts for this share of a phrase's uses, only one of the two is kept.
 _SAME_MENTIONS = 0.8
-_NEAR_TIE = 1.0  # In log odds. Up to this, F1 is the same whichever is taken.
+_NEAR_TIE = 1.0  # In log odds. Up to this, held-out F1 is the same whichever is taken.
 _LIKELY_PERCENT = 50
 _NEWLINE = ord("\n")
 _IGNORED = tuple(map(ord, "-‐.' ・"))
@@ -145,4 +148,6 @@ def _penalty(phrase: Record, chosen: Record, tokens: Array, words: Array) -> flo
     is_name = first["flags"] & last["flags"] & NAMELIKE and is_compound(outer)
     if is_name and outer["start"] <= inner["start"] < outer["start"] + outer["length"]:
         return np.inf  # "Taylor", first met in "Elizabeth Taylor".
+    if first["flags"] & MORPHEME:
+        return _PENALTY_NESTED_MORPHEMES
     return _PENALTY_INSIDE_CHOSEN if phrase["length"] < chosen["length"] else 0.0

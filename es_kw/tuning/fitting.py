@@ -22,7 +22,7 @@ Rows = NDArray[np.intp]
 
 MOST_HIDDEN_UNITS = UNITS - 3  # Two units carry the linear part, and one the bias.
 
-# These values scored best on held-out English sets; none of them is sensitive.
+# The first two are usual for Adam. The others were chosen on held-out English sets.
 _ROWS_PER_STEP = 1024
 _LEARNING_RATE = 0.02
 _OFFSET_RATE = 0.7
@@ -58,7 +58,7 @@ class Hyperparameters(NamedTuple):
     steps: int = 2000
     hidden_units: int = MOST_HIDDEN_UNITS
     linear_decay: float = 0.001
-    hidden_decay: float = 0.001
+    hidden_decay: float = 0.003
 
 
 class Parameters(NamedTuple):

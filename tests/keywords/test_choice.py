@@ -16,6 +16,7 @@ from tests.texts import ARTICLE, keys
         ("It has a rusty sluice gate. They ordered a wooden sluice gate.", "sluice gate"),
         ("The box holds two Bluetooth speakers.", "bluetooth"),
         ("It reads the Japanese OpenType glyphs.", "opentype"),
+        ("MariaDB replicas lag.", "mariadb"),
     ],
 )
 def test_a_short_text_also_gives_the_terms_inside_its_phrases(text, wanted):
