@@ -79,7 +79,12 @@ ENGLISH = Profile(
     strips_accents=True,
     prefixes="anti bio cyber hyper inter intra macro meta micro multi nano neuro non pre semi sub",
     hyphenated_prefixes="co de e ex post re un",
-    respellings=((r"(?<=.{4})is(?=ations?$|ers?$)", "iz"),),
+    respelled_endings={
+        "isation": "ization",
+        "isations": "izations",
+        "iser": "izer",
+        "isers": "izers",
+    },
     function_words=_FUNCTION_WORDS,
     usages=_USAGES,
 )

@@ -64,7 +64,7 @@ class Lexicon:
         self._kinds = self._traits[:, _KIND].tobytes()
         self._stemmer = profile.stemmer and Stemmer.Stemmer(profile.stemmer, 0)
         self._plural_rules = [(re.compile(old), new) for old, new in profile.regular_plurals]
-        self._spelling_rules = [(re.compile(old), new) for old, new in profile.respellings]
+        self._respelled_endings = tuple(profile.respelled_endings)
         self._prefixes = frozenset(profile.prefixes.split())
         self._hyphenated_prefixes = frozenset(profile.hyphenated_prefixes.split())
 
@@ -173,14 +173,18 @@ class Lexicon:
             if plain in self._rows and not self.is_stop(plain):
                 return self._forms(plain)
             word = plain if self._profile.strips_accents else word
-        for variant, respelling in self._spelling_rules:
-            if variant.search(word):
-                word = variant.sub(respelling, word)
-        return word, self._guess_singular(word)
+        if word.endswith(self._respelled_endings):
+            word = self._with_usual_ending(word)
+        may_be_plural = word.endswith(self._profile.plural_endings)
+        return word, self._guess_singular(word) if may_be_plural else word
+
+    def _with_usual_ending(self, word: str) -> str:
+        for old, new in self._profile.respelled_endings.items():
+            if word.endswith(old) and len(word) - len(old) >= _SHORTEST_PART:
+                return word.removesuffix(old) + new
+        return word
 
     def _guess_singular(self, word: str) -> str:
-        if not word.endswith(self._profile.plural_endings):
-            return word
         # A compound is inflected like its head: "microservices", "Wärmepumpen".
         for cut in range(2, len(word) - _SHORTEST_HEAD + 1):
             head = word[cut:]
@@ -221,12 +225,13 @@ class Lexicon:
     def _guess_row(self, spelling: str, word: str) -> int:
         rows = self._rows
         if not word.isalpha():
-            if _NUMBER.fullmatch(word):
+            if not word[:1].isalpha() and _NUMBER.fullmatch(word):
                 return rows[NUMBER_ROW]
-            if (negation := self._profile.negation) and word.endswith(negation[0]):
-                return rows[negation[1]]
-            if _NO_WORD.fullmatch(word) or _DOMAIN.fullmatch(spelling):
-                return rows[STOP_ROW]
+            if "'" in word or "." in word:
+                if (negation := self._profile.negation) and word.endswith(negation[0]):
+                    return rows[negation[1]]
+                if _NO_WORD.fullmatch(word) or _DOMAIN.fullmatch(spelling):
+                    return rows[STOP_ROW]
             last = rows.get(word.rpartition("-")[2])
             if last is not None and self._kinds[last] == words.CONTENT:
                 return last

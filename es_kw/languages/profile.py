@@ -62,7 +62,7 @@ class Profile:
     # Spelling in keys
     closes_compounds: bool = False  # "Corona-Pandemie" is "Coronapandemie", and not two words.
     strips_accents: bool = False  # From the words that the table does not know.
-    respellings: tuple[tuple[str, str], ...] = ()  # For those too: a pattern and its replacement.
+    respelled_endings: Mapping[str, str] = field(default_factory=dict)  # For those words too.
 
     # Lists of words, in lower case and with spaces between them
     # By the lower-case name of their kind in words.py. No noun or adjective belongs here.

@@ -70,13 +70,22 @@ _TRAITS = {
 }
 
 
+@cache
+def _system_dictionary() -> sudachipy.Dictionary:
+    """Shared, since each one that is opened takes about 80 MB."""
+    return sudachipy.Dictionary()
+
+
 class Sudachi:
     """A `Segmenter`. It is not thread-safe."""
 
     def __init__(self, user_dictionary: str | None) -> None:
-        user = [user_dictionary] if user_dictionary else []
         try:
-            self._dictionary = sudachipy.Dictionary(sudachipy.Config(user=user))
+            self._dictionary = (
+                sudachipy.Dictionary(sudachipy.Config(user=[user_dictionary]))
+                if user_dictionary
+                else _system_dictionary()
+            )
         except SudachiError as error:
             raise UsageError(
                 f"Sudachi cannot load the user dictionary {user_dictionary}: {error}. Compile it "

@@ -4,8 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from es_kw.jit import Array, Record, compiled
+from es_kw.jit import Array, Record, compiled, inlined
 from es_kw.languages.tables import DATA, read_strings
+from es_kw.languages.words import CONTENT
 from es_kw.text import tokens as tok
 from es_kw.text.hashing import ABSENT, EMPTY, Hash, extend, look_up, phrase_table
 
@@ -21,24 +22,31 @@ def compound_nouns() -> Array:
         return phrase_table(read_strings(data["phrases"]), data["flags"])
 
 
-@compiled
+@inlined
 def pair_hash(tokens: Array, at: int, words: Array) -> Hash:
     """Of the token and the one after it."""
     modifier, head = words[tokens[at]["word"]], words[tokens[at + 1]["word"]]
     return extend(extend(EMPTY, modifier["form"]), head["singular"])
 
 
-@compiled
+@inlined
 def count_pair(counts: Array, pair: Hash, document: int) -> None:
     slot: Record = counts[pair % np.uint64(PAIRS_REMEMBERED)]
     slot["count"] = pair_count(counts, pair, document) + 1
     slot["hash"], slot["document"] = pair, document
 
 
-@compiled
+@inlined
 def pair_count(counts: Array, pair: Hash, document: int) -> int:
     slot = counts[pair % np.uint64(PAIRS_REMEMBERED)]
     return int(slot["count"]) if slot["hash"] == pair and slot["document"] == document else 0
+
+
+@inlined
+def is_compound(tokens: Array, at: int, words: Array, compounds: Array) -> bool:
+    """Whether the token and the one after it are a known compound."""
+    is_joined = tokens[at + 1]["gap"] == tok.JOINED and tokens[at + 1]["kind"] == CONTENT
+    return bool(is_joined and look_up(compounds, pair_hash(tokens, at, words)) != ABSENT)
 
 
 @compiled

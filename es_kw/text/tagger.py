@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.jit import Array, Record, compiled, kernel
+from es_kw.jit import Array, Record, compiled, inlined, kernel
 from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
 from es_kw.text.compounds import (
     PAIR_COUNT,
     PAIRS_REMEMBERED,
-    compound_length,
     count_pair,
+    is_compound,
     pair_count,
     pair_hash,
 )
@@ -147,7 +147,8 @@ def _tag_tokens(tokens: Array, words: Array, compounds: Array) -> None:
         else:
             word = words[token["word"]]
             before = _tag_word(token, word, before, following, words[following["word"]])
-            if word["adverb"] > MOSTLY and compound_length(tokens, at, words, compounds):
+            is_adverb_or_noun = word["adverb"] > MOSTLY and word["noun"]
+            if is_adverb_or_noun and is_compound(tokens, at, words, compounds):
                 token["nominal"], before = _LIKELY, _surely(_ADJECTIVE)  # "back end"
             elif (
                 token["noun"] < MOSTLY
@@ -160,9 +161,10 @@ def _tag_tokens(tokens: Array, words: Array, compounds: Array) -> None:
                 _trust_capital(token)
 
 
-@compiled
+@inlined
 def _ends_compound(tokens: Array, at: int, words: Array, compounds: Array) -> bool:
-    return _follows_nominal(tokens, at) and compound_length(tokens, at - 1, words, compounds) == 2
+    is_after_noun = tokens[at - 1]["noun"] >= MOSTLY
+    return bool(is_after_noun and is_compound(tokens, at - 1, words, compounds))
 
 
 @compiled
@@ -177,7 +179,7 @@ def _as_next(token: Record, word: Record) -> int:
     return _VERB if word["finite"] + word["past"] > MOSTLY else kinds.CONTENT
 
 
-@compiled
+@inlined
 def _tag_word(
     token: Record, word: Record, before: _Before, following: Record, next_word: Record
 ) -> _Before:
@@ -263,7 +265,7 @@ def _keep_repeated_compounds(tokens: Array, words: Array, pair_counts: Array, nu
             following["nominal"] = following["noun"] = _CERTAIN - _LIKELY
 
 
-@compiled
+@inlined
 def _follows_nominal(tokens: Array, at: int) -> bool:
     return bool(tokens[at]["gap"] == tok.JOINED and tokens[at - 1]["nominal"] >= MOSTLY)
 

@@ -35,11 +35,10 @@ def read_terms(text: Context, doubtful: Array) -> None:
     tokens, words = text.tokens, text.words
     size = 0
     for at in range(len(tokens) - 2):
-        token, following = tokens[at], tokens[at + 1]
-        if token["kind"] != kinds.CONTENT or following["gap"] == tok.COMMA:
-            continue
-        is_special = words[token["word"]]["usage"] or token["flags"] & tok.POSSESSIVE
-        if is_special or _is_number_or_letter(following):
+        token = tokens[at]
+        if token["kind"] == kinds.CONTENT and _is_doubtful(
+            token, words[token["word"]], tokens[at + 1]
+        ):
             count_pair(text.pair_counts, pair_hash(tokens, at, words), text.document)
             doubtful[size] = at
             size += 1
@@ -48,8 +47,13 @@ def read_terms(text: Context, doubtful: Array) -> None:
 
 
 @inlined
-def _is_number_or_letter(token: Record) -> bool:
-    return bool(token["kind"] == kinds.NUMBER or token["end"] - token["start"] == 1)
+def _is_doubtful(token: Record, word: Record, following: Record) -> bool:
+    """A quick test that spares most tokens the rules below."""
+    if word["usage"] or token["flags"] & tok.POSSESSIVE:
+        return bool(following["gap"] != tok.COMMA)
+    if following["kind"] == kinds.NUMBER:
+        return bool(token["flags"] & (tok.CAPITALISED | tok.INNER_CAPITAL))
+    return bool(following["flags"] & tok.CAPITALISED and following["end"] - following["start"] == 1)
 
 
 @compiled

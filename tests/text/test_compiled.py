@@ -54,4 +54,7 @@ def test_plain_python_gives_the_same_keywords():
 
 @pytest.mark.slow
 def test_no_index_is_out_of_bounds(tmp_path):
-    assert_same_in_another_process(NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=str(tmp_path))
+    # Without optimisation, compiling takes less than half the time.
+    assert_same_in_another_process(
+        NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0", NUMBA_CACHE_DIR=str(tmp_path)
+    )
