@@ -76,12 +76,13 @@ def junk_factors(evidence: Evidence) -> Floats:
     is_doubtful = (
         evidence.is_stray_name
         | (evidence.originals < MIN_ORIGINALS)
-        | (evidence.in_one_phrase >= FRAGMENT)
         | (is_passing & evidence.has_long_texts & ~is_concrete)
     )
     odds = _WEIGHTS.dot(dullness_signals(evidence))
     odds -= LENIENCE * (1 - evidence.unseen) * (not evidence.has_long_texts)
     kept = np.maximum(~is_doubtful / (1 + np.exp(STEEPNESS * (odds - DULL))), LEAST_KEPT)
+    # Last, so that a fragment gives way to its phrase even where that is doubtful too.
+    kept[evidence.in_one_phrase >= FRAGMENT] *= LEAST_KEPT
     return np.where(is_useless, 0, kept)
 
 

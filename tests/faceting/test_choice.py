@@ -125,6 +125,15 @@ def test_copies_of_one_text_count_once():
     assert {one.key for one in facets_from_hits(copies + rest).buckets} == {"gearbox", "turbine"}
 
 
+def test_where_all_hits_are_copies_a_word_still_gives_way_to_its_phrase():
+    def copies(phrase):
+        word = phrase.split()[1]
+        return [as_hit({phrase: 4, word: 5, **{f"{word}{n}": 1 for n in range(6)}})] * 3
+
+    buckets = facets_from_hits(copies("heat pump") + copies("wind turbine")).buckets
+    assert {one.key for one in buckets} == {"heat pump", "wind turbine"}
+
+
 def test_the_chunks_of_one_document_count_once():
     chunks = [as_hit(["flange", f"own{n}"]) | {"_source": {"url": "readme"}} for n in range(9)]
     rest = [as_hit([key]) for key in ("gearbox", "turbine") * 2]
