@@ -11,6 +11,7 @@ _LOST_SYMBOL = re.compile(r"\w[+#]+(?:\s|$)|(?:^|\s)[.#@$]\w")
 _APOSTROPHES = "'’"
 _POSSESSIVE = "s"
 _OWNERS = ("proper", "person", "group", "place")
+_SELDOM = 25  # Percent of a word's uses.
 _TAKES_ELISION = re.compile("[aeiouyhàâèéêîôœ]")
 _COMMONEST_ELISIONS = 2  # A profile lists its article and its "of" first.
 
@@ -42,7 +43,7 @@ def _may_own(key: str, language: str) -> bool:
         return False
     *modifiers, last = key.split()
     head = traits(last, language)
-    return not modifiers or not head["senses"] or any(head[kind] for kind in _OWNERS)
+    return not modifiers or not head["senses"] or any(head[kind] > _SELDOM for kind in _OWNERS)
 
 
 def _elisions(key: str, language: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache, cached_property
 from itertools import compress, count
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ _SHORTEST_PART = 4  # Of a compound that is closed up although the table lacks i
 _MOST_HYPHENS = 20
 _LONGEST_START = 20
 _LONGEST_ACRONYM = 5
-_COMMON_ZIPF = 3.3
+_COMMON_ZIPF, _EVERYDAY_ZIPF = 3.3, 4.0
 
 
 def with_plain_marks(text: str) -> str:
@@ -62,9 +63,11 @@ class Lexicon:
         self._profile = profile
         self._add_listed_words()
         self._kinds = self._traits[:, _KIND].tobytes()
+        self._zipfs = self._traits[:, _ZIPF].tobytes()
         self._stemmer = profile.stemmer and Stemmer.Stemmer(profile.stemmer, 0)
         self._plural_rules = [(re.compile(old), new) for old, new in profile.regular_plurals]
         self._respelled_endings = tuple(profile.respelled_endings)
+        self._changing_endings = (*self._respelled_endings, *profile.plural_endings)
         self._prefixes = frozenset(profile.prefixes.split())
         self._hyphenated_prefixes = frozenset(profile.hyphenated_prefixes.split())
 
@@ -76,7 +79,7 @@ class Lexicon:
 
     def zipf(self, word: str) -> float:
         """log10 of the word's uses per billion words; 0 for a rare one."""
-        return int(self._traits[self._rows[word], _ZIPF]) / 10 if word in self._rows else 0.0
+        return self._zipfs[self._rows[word]] / 10 if word in self._rows else 0.0
 
     def is_stop(self, word: str) -> bool:
         return word in self._rows and self._kinds[self._rows[word]] not in words.NOMINAL_KINDS
@@ -95,11 +98,12 @@ class Lexicon:
         """Where a hyphen may stand in a closed word: "non-linear", "corona-pandemie"."""
         is_free = self._profile.closes_compounds
         prefixes = self._prefixes | self._hyphenated_prefixes
+        is_settled = self.zipf(form) >= _EVERYDAY_ZIPF  # Nobody writes "ex-port" or "re-port".
         cuts = [(form[:cut], form[cut:]) for cut in range(1, min(len(form), _LONGEST_START))]
         return [
             f"{start}-{rest}"
             for start, rest in cuts
-            if start in prefixes
+            if (start in prefixes and (len(start) == 1 or not is_settled))
             or (is_free and len(start) >= _SHORTEST_PART and self._is_common(start))
             if len(rest) >= _SHORTEST_PART and self._is_common(rest)
             if self.form(f"{start}-{rest}") == form
@@ -114,10 +118,19 @@ class Lexicon:
         rows: list[Any] = list(map(self._rows.get, lower))
         forms = list(map(self._respellings.get, lower, lower))
         singulars = list(map(self._singulars.get, lower, lower))
+        row_of, usual_row, endings = self._rows.get, self._rows[ENDING], self._changing_endings
         for at in [at for at, row in enumerate(rows) if row is None]:
-            rows[at] = self._guess_row(spellings[at], lower[at])
-            forms[at], singulars[at] = self._guess_forms(lower[at])
-        for at in compress(count(), [word.rstrip("s").isupper() for word in spellings]):
+            word = lower[at]
+            if len(word) > 1 and word.isalpha() and word.isascii():
+                # Most unknown words are like this, and the general rules would leave them so.
+                rows[at] = row_of(ENDING + word[-ENDING_LETTERS:], usual_row)
+                if not word.endswith(endings):
+                    continue
+            else:
+                rows[at] = self._guess_row(spellings[at], word)
+            forms[at], singulars[at] = self._guess_forms(word)
+        with_capitals = compress(count(), map(ne, spellings, lower))
+        for at in [at for at in with_capitals if spellings[at].rstrip("s").isupper()]:
             if acronym := self._as_acronym(spellings[at], lower[at], shouted=bool(contexts[at])):
                 rows[at], singulars[at] = acronym[0], forms[at].removesuffix(acronym[1])
         traits = self._traits.take(rows, axis=0)

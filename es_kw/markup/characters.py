@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # The letters of the scripts that put no space between words, as the inside of a character class.
 UNSPACED = "々ぁ-ゖァ-ヺー㐀-鿿ｦ-ﾟ"
@@ -13,13 +14,34 @@ _NOT_TEXT = re.compile(r"[™℠\ud800-\udfff]")  # NFKC would glue ™ to its w
 _UNCOMMON = re.compile(r"[^\0-\x7f·À-ıΑ-ω–—‘-”•←-∫∱-⋿、。「-】ぁ-ゖァ-ー一-鿿]+")
 # Normalising sorts a letter's marks in quadratic time, so an absurd pile is broken up.
 _PILE_OF_MARKS = re.compile(r"[\W\uff9e\uff9f]{64}")
+_JAMO = re.compile(r"[\u1100-\u11ff]")  # They join into syllables.
+_ASCII = bytes(range(128))
+_MOSTLY_ASCII = 0.2  # Other bytes for each character, at most.
+_MOST_REPLACEMENTS = 40
 
 
 def normalised(text: str) -> str:
     """The text in NFKC, without the characters that take no room."""
     if text.isascii():
         return text
+    # Text in the Latin script mostly has a few ligatures at worst, and each can be replaced alone.
+    others = text.encode(errors="surrogatepass").translate(None, _ASCII)
+    if len(others) < _MOSTLY_ASCII * len(text):
+        uncommon = set("".join(_UNCOMMON.findall(others.decode(errors="surrogatepass"))))
+        changes = [(old, new) for old in uncommon if (new := _alone(old)) != old]
+        if len(changes) <= _MOST_REPLACEMENTS and all(new is not None for _, new in changes):
+            for old, new in changes:
+                text = text.replace(old, new or "")
+            return text
     return "\n".join([line if line.isascii() else _nfkc(line) for line in text.split("\n")])
+
+
+@lru_cache(maxsize=4096)
+def _alone(character: str) -> str | None:
+    """What the character becomes; None if that may depend on the one before it."""
+    normal = _UNCOMMON.sub(_compatible, character)
+    is_mark = any(unicodedata.category(one).startswith("M") for one in normal)
+    return None if is_mark or _JAMO.search(normal) else normal
 
 
 def utf8(text: str) -> bytes:

@@ -10,7 +10,7 @@ from es_kw.markup.broken_words import HYPHEN_AND_GAP, Lexicons, join_hyphenated,
 from es_kw.markup.citations import has_citations, without_citations
 from es_kw.markup.mail import PHONES, is_mail, read_mail
 from es_kw.markup.running_heads import has_pages, without_running_heads
-from es_kw.markup.signs import shows
+from es_kw.markup.signs import WINDOW_CHARS, shows
 
 _HASHTAGS = re.compile(r"#(?<![\w&/#]#)[^\W\d]\w*+(?:[ ,\u3000]*+#[^\W\d]\w*+)++")
 _PROSE = Role.PROSE  # Looking up a member of an enum is slow.
@@ -29,7 +29,8 @@ def read_plain(text: str, lexicons: Lexicons) -> list[Block]:
 def mended(text: str, lexicons: Lexicons) -> str:
     """The repairs that prose needs in any format."""
     is_ascii = text.isascii()
-    if not is_ascii or ("-" in text and HYPHEN_AND_GAP.search(text)):
+    is_long = len(text) > WINDOW_CHARS  # Then the test would cost as much as the repair.
+    if not is_ascii or ("-" in text and (is_long or HYPHEN_AND_GAP.search(text))):
         text = join_hyphenated(text, lexicons)
     if not is_ascii and ("。" in text or "．" in text):
         text = join_unspaced(text)

@@ -36,6 +36,7 @@ DEFAULT_SCRIPT = SCRIPTS.index(DEFAULT.scripts[0])
 UNKNOWN_SCRIPT, NO_SCRIPT = len(SCRIPTS), len(SCRIPTS) + 1  # For other letters; for the rest.
 
 _CODE_POINTS = 0x32400  # Unicode has no letters past this.
+_ASCII, _LOWER_CASE_BIT = 0x80, 0x20
 _MODIFIER_LETTERS, _COMBINING_ACCENTS = slice(0x2B0, 0x300), slice(0x300, 0x370)
 _MARKS = {
     DIGIT: "0123456789",
@@ -107,6 +108,12 @@ def _classes_of(table: Array, codes: Array) -> Array:
 @kernel
 def _count_scripts(table: Array, codes: Array) -> Array:
     counts = np.zeros(NO_SCRIPT + 1, np.int64)
+    plain_letters = plain = 0
+    for code in codes:  # A loop without branches, which the processor does many at a time.
+        plain += code < _ASCII
+        plain_letters += ord("a") <= code | _LOWER_CASE_BIT <= ord("z")
+    counts[DEFAULT_SCRIPT], counts[NO_SCRIPT] = plain_letters, plain - plain_letters
     for code in codes:
-        counts[entry_for(table, code)] += 1
+        if code >= _ASCII:
+            counts[entry_for(table, code)] += 1
     return counts
