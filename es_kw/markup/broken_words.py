@@ -1,7 +1,7 @@
 """Words that a line's end has cut in two, as in text from a PDF."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -53,7 +53,7 @@ def join_hyphenated(text: str, lexicons: Lexicons) -> str:
     pieces: list[str] = []
     done, vocabulary = 0, None
     joints: dict[tuple[str, str, bool], str | None] = {}
-    for cut in HYPHEN_AND_GAP.finditer(text) if "-" in text else ():
+    for cut in _cuts(text):
         at_line_end = "\n" in cut[1]
         if cut[2] in _LINKING_WORDS and not at_line_end:
             continue
@@ -69,6 +69,15 @@ def join_hyphenated(text: str, lexicons: Lexicons) -> str:
             pieces += text[done : cut.start()], joint
             done = cut.start(2)
     return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def _cuts(text: str) -> Iterator[re.Match[str]]:
+    """HYPHEN_AND_GAP's matches. `find` reaches the next hyphen several times faster than `re`."""
+    at = text.find("-", 0, -1)
+    while at >= 0:
+        if text[at + 1] in " \n\t" and (cut := HYPHEN_AND_GAP.match(text, at)):
+            yield cut
+        at = text.find("-", at + 1, -1)
 
 
 def _joint(

@@ -40,7 +40,7 @@ def normalised(text: str) -> str:
 def _alone(character: str) -> str | None:
     """What the character becomes; None if that may depend on the one before it."""
     normal = _UNCOMMON.sub(_compatible, character)
-    is_mark = any(unicodedata.category(one).startswith("M") for one in normal)
+    is_mark = bool(normal) and unicodedata.category(normal[0]).startswith("M")
     return None if is_mark or _JAMO.search(normal) else normal
 
 

@@ -41,6 +41,7 @@ _TOKEN = re.compile(
     |\\(?P<symbol>.)|[{{}}~&]|``|''|---?""",
     re.VERBOSE | re.DOTALL,
 )
+_TOKEN_START = re.compile(r"[$\\{}~&`'-]")  # `re` skips to a class far faster than to a choice.
 _ACCENTS = dict(
     zip(
         "\"'`^~=.cvuHkr",
@@ -69,7 +70,7 @@ _FIRST_SILENT = ("href", "textcolor", "colorbox")
 _BRACE = re.compile(r"\\.|[{}]|\n\n|\Z", re.DOTALL)
 _NEXT_ARGUMENT = re.compile(r"(?:#\d|\[[^\[\]]*+\]){0,12}+\{")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+\n")
-_SPACES = re.compile(r"[ \t]{2,}")
+_SPACES = re.compile(r"[ \t][ \t]+")
 _COMMAND = re.compile(r"\\([A-Za-z]++)")
 _SHORT_FORMULA_CHARS = 3
 
@@ -107,7 +108,9 @@ class _Printer:
         self._role = Role.PROSE
         self._depth = 0
         self._heading_depth: int | None = None
-        while token := _TOKEN.search(source, self._at):
+        for start in _TOKEN_START.finditer(source):
+            if start.start() < self._at or not (token := _TOKEN.match(source, start.start())):
+                continue
             self._pieces.append(source[self._at : token.start()])
             self._at = token.end()
             printed = self._printed(token)

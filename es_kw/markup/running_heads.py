@@ -42,14 +42,15 @@ def without_running_heads(text: str) -> str:
     if len(pages) < 2:
         return text.replace("\f", "\n\n")
     edges = [_edges(page) for page in pages]
-    counts = Counter(form for top, _, end in edges for form in {*map(_form, top + end)})
+    forms = {line: _form(line) for line in {line for top, _, end in edges for line in top + end}}
+    counts = Counter(form for top, _, end in edges for form in {*map(forms.get, top + end)})
     least = max(2, _SHARE_OF_PAGES * len(pages))
 
     def own(lines: list[str]) -> list[str]:
         return [line for line in lines if not is_running(line)]
 
     def is_running(line: str) -> bool:
-        form = _form(line)
+        form = forms[line]
         return bool(_IS_PAGE_NUMBER.fullmatch(line) or (form and counts[form] >= least))
 
     kept: list[str] = []

@@ -1,6 +1,6 @@
 """Reading capitals and numbers: which tokens are names, dates and units."""
 
-from es_kw.jit import Array, Record, compiled
+from es_kw.jit import Array, Record, compiled, inlined
 from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
 from es_kw.text.grammar import GRAMMAR
@@ -11,6 +11,7 @@ _USUALLY = 70
 # In the unit of the zipf column. "Kg" is below the first; "senator" and "drug" are above the other.
 _EVERYDAY_ZIPF, _FAMILIAR_ZIPF = 42, 38
 _BEFORE_NOUNS = (kinds.ARTICLE, kinds.DETERMINER, kinds.LINK)
+_KINDS_WITH_RULES = 1 << kinds.DATE_IF_CAPITALISED | 1 << kinds.NOUN_AFTER_ARTICLE
 _LONGEST_UNIT = 4
 _CAPITALS_PER_SMALL_WORD = 4  # A sentence with more is a headline.
 
@@ -23,16 +24,20 @@ def read_names(tokens: Array, words: Array) -> None:
         token = tokens[at]
         if token["gap"] == tok.SENTENCE:
             is_headline = capitalised > _CAPITALS_PER_SMALL_WORD * lower_case and capitalised > 1
-            for other in range(first, at if capitalised else first):
+            # Mostly the first word alone has a capital, which says nothing.
+            says_nothing = capitalised == int(tokens[first]["flags"] & tok.CAPITALISED != 0)
+            for other in range(at if says_nothing else first, at):
                 _read_capital(tokens[other], is_headline)
             first, lower_case, capitalised = at, 0, 0
         token["kind"] = words[token["word"]]["kind"]
-        if token["flags"] & tok.CAPITALISED:
-            capitalised += 1
-        elif token["kind"] in (kinds.CONTENT, kinds.AUXILIARY):
-            lower_case += 1
+        has_capital = token["flags"] & tok.CAPITALISED != 0
+        is_telling = (token["kind"] == kinds.CONTENT) | (token["kind"] == kinds.AUXILIARY)
+        capitalised += int(has_capital)
+        lower_case += int(is_telling & (not has_capital))
     for at in range(len(tokens) - 1):
         before, token, following = tokens[at - 1], tokens[at], tokens[at + 1]
+        if not _is_in_question(before, token):
+            continue
         word_before, word = words[before["word"]], words[token["word"]]
         if token["kind"] == kinds.DATE_IF_CAPITALISED:
             is_date = token["flags"] & tok.CAPITALISED and not _names_a_day(
@@ -53,6 +58,14 @@ def read_names(tokens: Array, words: Array) -> None:
             is_inside = following["gap"] == tok.JOINED and _is_borrowed(before, word_before)
             if is_inside and _is_borrowed(following, words[following["word"]]):
                 token["kind"] = kinds.INFIX  # "Food and Drug Administration"
+
+
+@inlined
+def _is_in_question(before: Record, token: Record) -> bool:
+    """One test without branches, which spares most tokens the rules for dates, units and names."""
+    has_own_rule = (1 << int(token["kind"])) & _KINDS_WITH_RULES
+    is_near_name = (token["flags"] | before["flags"]) & tok.NAMELIKE
+    return bool(has_own_rule | is_near_name | (before["kind"] == kinds.NUMBER))
 
 
 @compiled

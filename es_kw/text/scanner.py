@@ -82,12 +82,13 @@ def _scan_document(
     at = line_start = document["start"]
     gap = tok.SENTENCE
     while at < document["end"]:
-        kind = classes[at]
+        kind = classes[np.uint64(at)]
         if kind == chars.SPACE:
             at += 1
         elif kind & chars.STARTS_WORD or _starts_dotted_name(codes, classes, at):
             at, gap = _read_word(codes, classes, at, tokens[count], gap)
-            count += 1
+            # Passing the usual space here saves a branch that the processor often guesses wrong.
+            at, count = at + int(classes[np.uint64(at)] == chars.SPACE), count + 1
         elif kind == chars.NEWLINE:
             gap = tok.stronger(gap, _line_break(classes, line_start, at))
             at = line_start = at + 1

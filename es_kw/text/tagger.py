@@ -250,15 +250,16 @@ def _tag_morpheme(token: Record, word: Record, before: int) -> None:
 def _keep_repeated_compounds(tokens: Array, words: Array, pair_counts: Array, number: int) -> None:
     """In a text about a heat pump, "heat pumps need power" does not say that heat pumps a need."""
     for at in range(1, len(tokens) - 1):
-        if tokens[at]["noun"] >= _SURE and _follows_nominal(tokens, at):
+        if (tokens[at]["noun"] >= _SURE) & _follows_nominal(tokens, at):
             count_pair(pair_counts, pair_hash(tokens, at - 1, words), number)
     for at in range(1, len(tokens) - 2):
         token, following = tokens[at], tokens[at + 1]
-        if token["nominal"] >= MOSTLY or token["kind"] != kinds.CONTENT:
+        is_verb = (token["nominal"] < MOSTLY) & (token["kind"] == kinds.CONTENT)
+        if not is_verb & _follows_nominal(tokens, at):
             continue
         word, next_word = words[token["word"]], words[following["word"]]
         may_be_verb = following["kind"] == kinds.CONTENT and next_word["finite"]
-        is_joined = following["gap"] == tok.JOINED and _follows_nominal(tokens, at)
+        is_joined = following["gap"] == tok.JOINED
         is_doubtful = word["plural"] and may_be_verb and is_joined and not next_word["plural"]
         if is_doubtful and pair_count(pair_counts, pair_hash(tokens, at - 1, words), number):
             token["nominal"] = token["noun"] = _LIKELY
@@ -267,7 +268,7 @@ def _keep_repeated_compounds(tokens: Array, words: Array, pair_counts: Array, nu
 
 @inlined
 def _follows_nominal(tokens: Array, at: int) -> bool:
-    return bool(tokens[at]["gap"] == tok.JOINED and tokens[at - 1]["nominal"] >= MOSTLY)
+    return bool((tokens[at]["gap"] == tok.JOINED) & (tokens[at - 1]["nominal"] >= MOSTLY))
 
 
 @compiled

@@ -36,9 +36,7 @@ def read_terms(text: Context, doubtful: Array) -> None:
     size = 0
     for at in range(len(tokens) - 2):
         token = tokens[at]
-        if token["kind"] == kinds.CONTENT and _is_doubtful(
-            token, words[token["word"]], tokens[at + 1]
-        ):
+        if _is_doubtful(token, words[token["word"]], tokens[at + 1]):
             count_pair(text.pair_counts, pair_hash(tokens, at, words), text.document)
             doubtful[size] = at
             size += 1
@@ -48,12 +46,16 @@ def read_terms(text: Context, doubtful: Array) -> None:
 
 @inlined
 def _is_doubtful(token: Record, word: Record, following: Record) -> bool:
-    """A quick test that spares most tokens the rules below."""
-    if word["usage"] or token["flags"] & tok.POSSESSIVE:
+    """Spares most tokens the rules below. Its first test has no branch to guess wrong."""
+    is_marked = (word["usage"] != 0) | (token["flags"] & tok.POSSESSIVE != 0)
+    is_before_number = following["kind"] == kinds.NUMBER
+    is_one_sign = following["end"] - following["start"] == 1
+    is_before_letter = (following["flags"] & tok.CAPITALISED != 0) & is_one_sign
+    if not (token["kind"] == kinds.CONTENT) & (is_marked | is_before_number | is_before_letter):
+        return False
+    if is_marked:
         return bool(following["gap"] != tok.COMMA)
-    if following["kind"] == kinds.NUMBER:
-        return bool(token["flags"] & (tok.CAPITALISED | tok.INNER_CAPITAL))
-    return bool(following["flags"] & tok.CAPITALISED and following["end"] - following["start"] == 1)
+    return bool(not is_before_number or token["flags"] & (tok.CAPITALISED | tok.INNER_CAPITAL))
 
 
 @compiled

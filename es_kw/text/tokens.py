@@ -48,7 +48,7 @@ TOKEN = np.dtype(
         ("hash", np.uint64),  # Of its characters as written.
         ("start", np.int32),
         ("end", np.int32),
-        ("word", np.int32),  # Its row in the vocabulary.
+        ("word", np.uint32),  # Its row in the vocabulary. Unsigned, so that it indexes faster.
         ("sentence", np.int32),
         ("flags", np.int32),
         ("context", np.uint16),  # A morpheme's part of speech; for another word, SHOUTED or 0.
