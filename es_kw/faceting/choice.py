@@ -17,6 +17,7 @@ import numpy as np
 from es_kw.faceting.candidates import SIGNALS, Candidates
 from es_kw.faceting.junk import DOUBTFUL, NEARLY_ALL
 from es_kw.faceting.sample import Floats
+from es_kw.jit import Array, kernel
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 COUNT_SIGNALS = (
@@ -36,6 +37,7 @@ FEWEST = 2  # With fewer sound keys than this, doubtful ones are offered too.
 MINOR_COUNT, MINOR_SHARE, MINOR = 15, 0.015, 0.1
 # A word that is in more of the texts than this, but in fewer hits' keys, is said in passing.
 BROAD = 0.6
+_NONE = -1  # In place of a row.
 
 
 class Weights(NamedTuple):
@@ -118,13 +120,27 @@ class Choice:
     ) -> Iterator[int]:
         """Again and again, the row that most improves how well the hits are served."""
         left = service * self._prior
-        each_hit = np.ones(left.shape[1])
-        gains = left.dot(each_hit)
+        gains = left.sum(axis=1)
         floor = abs(self._weights.served) / 10 * gains
         gains += floor
-        while gains[best := int(gains.argmax())] > 0:
-            if admit(rows[best]):
+        best, is_taken = _NONE, False
+        while (best := _next_best(left, gains, floor, best, is_taken)) != _NONE:
+            if is_taken := admit(rows[best]):
                 yield rows[best]
-                left -= left[best].copy()
-                gains = np.maximum(left, 0, out=left).dot(each_hit) + floor
-            gains[best] = floor[best] = -np.inf
+
+
+@kernel
+def _next_best(left: Array, gains: Array, floor: Array, last: int, is_taken: bool) -> int:
+    """Strike out the last row and, if it was taken, what it serves. Then find the highest gain."""
+    if last != _NONE:
+        gains[last] = floor[last] = -np.inf
+    best, served = _NONE, left[last].copy()
+    for row in range(len(left)):
+        if is_taken:
+            gains[row] = floor[row]
+            for hit in range(len(served)):
+                left[row, hit] = max(left[row, hit] - served[hit], 0.0)
+                gains[row] += left[row, hit]
+        if gains[row] > (0 if best == _NONE else gains[best]):
+            best = row
+    return best

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from es_kw.faceting.options import FacetOptions
 from es_kw.faceting.spellings import plain_spellings, searched_spellings
@@ -49,17 +50,23 @@ def given_filters(options: FacetOptions, filters: dict[str, Dsl]) -> list[Dsl]:
     return clauses
 
 
-def _in_text(spellings: Sequence[str], groups: Sequence[FieldGroup]) -> list[Dsl]:
+def _in_text(spellings: tuple[str, ...], groups: Sequence[FieldGroup]) -> list[Dsl]:
     if not groups:
         return []
-    # One clause finds any of the single words, which is cheaper than a phrase query for each.
-    words = [one for one in spellings if _ONE_WORD.fullmatch(one) and not is_unspaced(one)]
+    words, phrases = _words_and_phrases(spellings)
     # Lenient, because an index from before `unsearchable` may have a field without positions.
     phrase = {"type": "phrase", "lenient": True}
-    clauses = [in_any_group(groups, one, phrase) for one in spellings if one not in words]
+    clauses = [in_any_group(groups, one, phrase) for one in phrases]
     if words:
-        clauses.append(in_any_group(groups, " ".join(words), {"lenient": True}))
+        clauses.append(in_any_group(groups, words, {"lenient": True}))
     return clauses
+
+
+@lru_cache(maxsize=1 << 14)
+def _words_and_phrases(spellings: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """One clause finds any of the single words, which is cheaper than a phrase query for each."""
+    words = [one for one in spellings if _ONE_WORD.fullmatch(one) and not is_unspaced(one)]
+    return " ".join(words), tuple(one for one in spellings if one not in words)
 
 
 def _searchable(layout: Layout) -> Sequence[FieldGroup]:

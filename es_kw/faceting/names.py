@@ -15,9 +15,11 @@ def stray_names(
 ) -> NDArray[np.bool_]:
     """Marks contributors' names, and ordinary words that have a capital only as part of names."""
     is_stray = np.zeros(len(keys), np.bool_)
+    if not sample.has_long_texts:  # In a title, any word may have a capital.
+        return is_stray
     suspects = np.flatnonzero((repeats >= CREDIT_REPEATS) | (commonness >= ORDINARY_WORD)).tolist()
     labels = {row: one for row in suspects if (one := sample.first_label(keys[row])).istitle()}
-    if not labels or not sample.has_long_texts:  # In a title, any word may have a capital.
+    if not labels:
         return is_stray
     names, all_keys = f" {' | '.join(sample.names())} |", f" {' '.join(sample.keys)} "
     for row, label in labels.items():

@@ -58,7 +58,7 @@ def find_candidates(tokens: Array, words: Array) -> Phrases:
 @compiled
 def continues(token: Record) -> bool:
     """Whether the token may go on the noun phrase before it."""
-    return bool(token["gap"] == tok.JOINED and _is_nominal(token))
+    return bool((token["gap"] == tok.JOINED) & _is_nominal(token))
 
 
 @compiled

@@ -31,18 +31,19 @@ def find_terms(tokens: Array, words: Array) -> Terms:
     found = np.empty((LONGEST_TERM - 1) * len(tokens), OCCURRENCE)
     total = 0
     for at in range(len(tokens)):
-        if tokens[at]["kind"] == CONTENT:
-            note(found[total], extend(EMPTY, words[tokens[at]["word"]]["stem"]), at, 1, 0)
-            total += 1
+        # Noted and then kept or not, because the processor cannot guess which.
+        note(found[total], extend(EMPTY, words[tokens[at]["word"]]["stem"]), at, 1, 0)
+        total += int(tokens[at]["kind"] == CONTENT)
     stems = group(found[:total])
     counts, starts = np.zeros(len(tokens), np.int32), np.zeros(len(tokens), np.int32)
     for at in range(total):
         stem = stems.table[stems.phrase_of[at]]
         counts[found[at]["start"]], starts[found[at]["start"]] = stem["count"], stem["start"]
     size = 0
-    for start in range(len(tokens)):
+    for start in range(len(tokens) - 1):
         # Apriori: a frequent phrase has only frequent words.
-        if counts[start] < LEAST_PHRASE_COUNT:
+        is_joined = tokens[start + 1]["gap"] == JOINED
+        if not (min(counts[start], counts[start + 1]) >= LEAST_PHRASE_COUNT) & is_joined:
             continue
         hashed = extend(EMPTY, words[tokens[start]["word"]]["stem"])
         for at in range(start + 1, start + LONGEST_TERM):
