@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -10,6 +9,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from es_kw.machine_code import MachineCode
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = NDArray[Any]
@@ -44,9 +45,7 @@ def kernel(function: Function) -> Function:
     # Numba notices a change in the function's own file only, not in what the function calls.
     function.__qualname__ += f"_{_source_checksum(function.__module__.split('.')[1]):08x}"
     dispatcher = numba.njit(**_OPTIONS)(function)
-    # With neither a writable install nor a writable home, each process compiles for itself.
-    with suppress(RuntimeError):
-        dispatcher.enable_caching()
+    dispatcher._cache = MachineCode(function)
     return cast(Function, dispatcher)
 
 

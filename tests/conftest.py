@@ -18,6 +18,7 @@ from es_kw.index.transport import path_of
 from tests.proxy import closed_port
 
 OWN_URL = os.environ.get("ES_KW_TEST_URL")
+OLD_VERSION = pytest.param("2.19", marks=pytest.mark.slow)
 
 settings.register_profile(
     "seeded",
@@ -54,7 +55,7 @@ def old_server():
         yield started
 
 
-@pytest.fixture(scope="session", params=["own"] if OWN_URL else ["3.5", "2.19"])
+@pytest.fixture(scope="session", params=["own"] if OWN_URL else ["3.5", OLD_VERSION])
 def any_server(request):
     return request.getfixturevalue("old_server" if request.param == "2.19" else "server")
 

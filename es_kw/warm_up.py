@@ -1,0 +1,30 @@
+"""Calling each kernel once, so that it is compiled or loaded before a caller has to wait for it."""
+
+from es_kw.faceting.from_hits import facets_from_hits
+from es_kw.keywords.api import extract
+from es_kw.keywords.keys import current_keys
+from es_kw.keywords.types import Keyword
+from es_kw.languages import DEFAULT
+from es_kw.options import METHODS
+from es_kw.settings import DEFAULT_TARGET
+from es_kw.stored import pack, packed_fields
+
+_TEXT = "A heat pump warms the café."
+
+
+def warm_extraction() -> None:
+    for method in METHODS:
+        extract(_TEXT, method=method)
+    extract(_TEXT, protected_phrases=["heat pump"])
+    current_keys("heat-pumps", DEFAULT.code)
+
+
+def warm_faceting() -> None:
+    values = (pack([Keyword(key, key, 1, 1)], "")[1] for key in ("tide", "tide", "wind"))
+    field = packed_fields(DEFAULT_TARGET).binary
+    facets_from_hits([{"fields": {field: [value]}} for value in values])
+
+
+if __name__ == "__main__":
+    warm_extraction()
+    warm_faceting()
