@@ -1,4 +1,4 @@
-"""Machine code that was built beforehand is used as it lies, by a process that may write nothing."""
+"""Machine code that was built beforehand is used as it lies, and nothing is written."""
 
 import os
 import subprocess

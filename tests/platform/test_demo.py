@@ -13,8 +13,6 @@ import httpx
 import psutil
 import pytest
 
-from es_kw.demo.sample import docstrings, japanese_articles
-
 
 @contextmanager
 def running(*arguments):
@@ -81,11 +79,12 @@ def test_the_demo_serves_its_facets_and_ctrl_c_leaves_nothing():
                     "/indices/demo/search", params={"q": query, "select": first["key"]}
                 )
                 assert narrowed.json()["total"] == first["doc_count"] < printed["total"]
-        assert [query.isascii() for query in summary["facets"]] == [True, False]
+        assert [query.isascii() for query in summary["facets"]] == [True, True, False]
         end_and_find_nothing_left(process, signal.SIGINT)
         assert process.returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_demo_ended_while_its_server_starts_leaves_nothing(ending):
     with running("--no-serve") as process:
@@ -107,10 +106,23 @@ def test_a_missing_extra_gives_its_install_command(run_cli, monkeypatch):
     assert "pip install '.[demo]'" in result.stderr
 
 
-def test_the_sample_is_prose_and_imports_nothing():
-    english = dict(docstrings())
-    assert len(english) > 1000
-    assert "json.loads" in english
-    assert not [text for text in english.values() if ">>>" in text]
-    assert not {"antigravity", "this"} & set(sys.modules)
-    assert len(dict(japanese_articles())) >= 40
+@pytest.mark.slow
+def test_it_takes_a_folder_of_the_users_own(run_cli, tmp_path):
+    for number, subject in enumerate(["heat pump", "wind turbine"] * 3):
+        (tmp_path / f"{number}.md").write_text(f"# A {subject}\n\nWe fitted the {subject}.")
+    (tmp_path / "old.txt").write_bytes("café".encode("latin-1"))
+    (tmp_path / "photo.png").write_bytes(b"\x89PNG")
+    result = run_cli("demo", tmp_path, "--no-serve", "--format", "json")
+    summary = json.loads(result.stdout)
+    assert summary["reindex"]["written"] == 6
+    assert {one["key"] for one in summary["facets"][""]["buckets"]} == {"heat pump", "wind turbine"}
+    assert "old.txt" in result.stderr
+
+
+@pytest.mark.parametrize(("content", "words"), [("", "no documents"), ('{"body": "x"}', "line 1")])
+def test_a_bad_file_is_reported_before_anything_starts(run_cli, tmp_path, content, words):
+    (tmp_path / "articles.jsonl").write_text(content)
+    result = run_cli("demo", tmp_path / "articles.jsonl")
+    assert result.exit_code != 0
+    assert words in result.stderr
+    assert "Starting" not in result.stderr
