@@ -21,6 +21,7 @@ from click_f import CORPORA, HIT_SETS, corpus_queries, f1, subtopics_of
 from datasets import read
 from tables import print_markdown
 
+from es_kw.curation.rules import NO_RULES
 from es_kw.faceting.background import BACKGROUND_DOCUMENTS, background_of
 from es_kw.faceting.candidates import SIGNALS, Context, find_candidates
 from es_kw.faceting.choice import COUNT_SIGNALS, SHAPES, WEIGHTS_FILE, Choice, Weights
@@ -133,7 +134,7 @@ class Case:
         self.shares = np.array(list(map(len, subtopics))) / sum(map(len, subtopics))
 
     def facets(self, weights: Weights, options: FacetOptions = FacetOptions()) -> list[int]:  # noqa: B008
-        found, screen = self.found, Screen(self.query, options)
+        found, screen = self.found, Screen(self.query, options, NO_RULES)
         choice = Choice(found, weights)
         rows = choice.shortlist(
             lambda row: screen.admit(found.keys[row], found.languages[row]), DEFAULT_SIZE + SPARES

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.curation.rules import NO_RULES, Rules
 from es_kw.faceting.background import LEADING_PLACES, NO_BACKGROUND, Background
 from es_kw.faceting.junk import Evidence, junk_factors
 from es_kw.faceting.label_quality import COMMON, label_traits
@@ -51,6 +52,7 @@ class Context(NamedTuple):
     query: str
     total: int
     background: Background = NO_BACKGROUND
+    rules: Rules = NO_RULES
 
 
 class Candidates(NamedTuple):

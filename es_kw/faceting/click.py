@@ -1,9 +1,10 @@
 """The filter that a click on a key applies. It depends on the key and the index's layout alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from es_kw.curation.rules import Rules
 from es_kw.faceting.options import FacetOptions
 from es_kw.faceting.spellings import plain_spellings, searched_spellings
 from es_kw.index.layout import Layout
@@ -17,6 +18,27 @@ _ONE_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 
 def click_filter(key: str, layout: Layout) -> Dsl:
     """The documents that hold the key, or that show a reader one of its spellings."""
+    return _with_merged(key, layout, _click_filter)
+
+
+def text_filter(key: str, layout: Layout) -> Dsl:
+    """For an index without stored keywords."""
+    return _with_merged(key, layout, _text_filter)
+
+
+def held_filter(target: str, rules: Rules, key: str) -> Dsl:
+    """For hits from an index whose text fields are not known."""
+    keys = rules.merges.get(key)
+    return {"terms": {target: list(keys)}} if keys else key_filter(target, key)
+
+
+def _with_merged(key: str, layout: Layout, filter_of: Callable[[str, Layout], Dsl]) -> Dsl:
+    if keys := layout.rules.merges.get(key):
+        return {"bool": {"should": [filter_of(one, layout) for one in keys]}}
+    return filter_of(key, layout)
+
+
+def _click_filter(key: str, layout: Layout) -> Dsl:
     settings = layout.settings
     spellings = searched_spellings(key, settings.options.lang)
     if not spellings:
@@ -35,8 +57,7 @@ def key_filter(target: str, key: str) -> Dsl:
     return {"term": {target: key}}
 
 
-def text_filter(key: str, layout: Layout) -> Dsl:
-    """For an index without stored keywords."""
+def _text_filter(key: str, layout: Layout) -> Dsl:
     clauses = _in_text(searched_spellings(key, layout.settings.options.lang), layout.groups)
     return {"bool": {"should": clauses}} if clauses else phrase_query(key, layout.groups)
 

@@ -7,9 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from es_kw.curation.rules import NO_RULES, Rules
 from es_kw.errors import TooLargeError, UsageError
 from es_kw.faceting.candidates import Context
-from es_kw.faceting.click import key_filter
+from es_kw.faceting.click import held_filter
+from es_kw.faceting.merging import merged
 from es_kw.faceting.offer import Offer
 from es_kw.faceting.options import MAX_HITS, FacetOptions, check_name
 from es_kw.faceting.result import Facets
@@ -30,12 +32,14 @@ def facets_from_hits(
     total: int | None = None,
     target: str = DEFAULT_TARGET,
     lang: str = "auto",
+    rules: Rules = NO_RULES,
     **options: Any,
 ) -> Facets:
     """Facets for `response["hits"]["hits"]` of a search that included `search_fragment()`.
 
     The index's text fields are not known here, so a bucket's filter is a term query on its key.
     Counts cover these hits alone, so they are exact only if `total` says that there are no others.
+    `rules` are the index's, as in `curate(client, index).rules`.
     `options` are the fields of `FacetOptions`, as in `facets`.
     """
     check_query(query)
@@ -46,16 +50,21 @@ def facets_from_hits(
         raise TooLargeError(f"Pass the top {MAX_HITS} hits at most, not {len(hits):,}.")
     if total is not None and not (type(total) is int and total >= len(hits)):
         raise UsageError('total must count all the matches: response["hits"]["total"]["value"].')
+    if not isinstance(rules, Rules):
+        raise UsageError(f"rules must be es_kw.curate(client, index).rules, not {rules!r:.60}.")
     chosen = FacetOptions.given(options)
-    stored = stored_keywords(hits, target, Options(lang=lang).lang, upgrade=False)
+    stored = merged(stored_keywords(hits, target, Options(lang=lang).lang, upgrade=False), rules)
     distinct = _first_of_each_group(hits, stored, chosen.group_by) if chosen.group_by else stored
-    offer = Offer(distinct, Context(text_of(query), len(hits)), chosen, only_held=True)
+    context = Context(text_of(query), len(hits), rules=rules)
+    offer = Offer(distinct, context, chosen, only_held=True)
     held = Counter(key for one in stored if one for key in one.keys)
+    for key in chosen.given_keys:
+        held[key] = held[rules.main_key(key)]
     unenriched = stored.count(None)
     return Facets(
         total=total or len(hits),
         sampled=len(hits) - unenriched,
-        buckets=offer.buckets(held, partial(key_filter, target)),
+        buckets=offer.buckets(held, partial(held_filter, target, rules)),
         unenriched=unenriched,
         exact=total == len(hits),
         partial=False,

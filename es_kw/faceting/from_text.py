@@ -19,6 +19,7 @@ def analysed_keywords(hits: Sequence[Hit], layout: Layout) -> list[Stored | None
     extractions = extractor_for(layout.settings.options).run(documents)
     keywords = (keyword for one in extractions for keyword in one.keywords)
     spelling = commonest((keyword.key, fold(keyword.label)) for keyword in keywords)
+    spelling |= {key: key for key in spelling if layout.rules.names(key)}
     return [
         _stored({spelling[keyword.key]: keyword for keyword in one.keywords}, one.language)
         for one in extractions

@@ -37,6 +37,7 @@ class Offer:
     ) -> None:
         """With `only_held`, a key must be held by two hits, and not merely mentioned."""
         self._options, self._total = options, context.total
+        self._rules = context.rules
         self._places = max(0, options.size - len(options.given_keys))
         self._choice: Choice | None = None
         self._rows: list[int] = []  # The shortlist, as candidates.
@@ -54,7 +55,7 @@ class Offer:
         self.hit_weights: list[float] = weight_by_rank.tolist()
 
     def _make_shortlist(self, prior: Floats, context: Context, only_held: bool) -> None:
-        sample, screen = self._sample, Screen(context.query, self._options)
+        sample, screen = self._sample, Screen(context.query, self._options, context.rules)
         if self._options.raw:
             terms = self._ranking.best_first(np.arange(len(sample.keys)))
             ranked = zip(terms.tolist(), sample.languages(terms), strict=True)
@@ -72,8 +73,12 @@ class Offer:
             )
             self.shortlist = [found.keys[row] for row in self._rows]
 
+    def _term_of(self, key: str) -> int | None:
+        """A merged key from an old bookmark is shown as its main key is."""
+        return self._sample.term_of(self._rules.main_key(key))
+
     def holders(self, key: str) -> int:
-        term = self._sample.term_of(key)
+        term = self._term_of(key)
         return 0 if term is None else int(self._sample.df[term])
 
     def buckets(self, counts: Mapping[str, int], filter_of: Callable[[str], Dsl]) -> list[Bucket]:
@@ -84,13 +89,13 @@ class Offer:
             rows = self._choice.counted(self._rows, [counts[key] for key in offered], self._total)
             offered = [key_of[row] for row in islice(rows, self._places)]
         keys = [*self._options.given_keys, *offered]
-        terms = {key: term for key in keys if (term := self._sample.term_of(key)) is not None}
+        terms = {key: term for key in keys if (term := self._term_of(key)) is not None}
         labels = dict(zip(terms, self._sample.labels(list(terms.values())), strict=True))
         selected, excluded = self._options.selected_keys, self._options.excluded
         return [
             Bucket(
                 key=key,
-                label=labels.get(key, key),
+                label=self._rules.labels.get(key) or labels.get(key, key),
                 score=float(self._ranking.terms[terms[key]]) if key in terms else 0.0,
                 doc_count=counts[key],
                 sample_count=self.holders(key),

@@ -10,6 +10,7 @@ from es_kw.faceting.candidates import Context
 from es_kw.faceting.click import click_filter, given_filters, text_filter
 from es_kw.faceting.from_hits import stored_keywords
 from es_kw.faceting.from_text import analysed_keywords
+from es_kw.faceting.merging import merged
 from es_kw.faceting.offer import Offer, hit_weights
 from es_kw.faceting.options import DEFAULT_HITS, MAX_HITS, FacetOptions, check_count, check_flag
 from es_kw.faceting.requests import Searches
@@ -77,7 +78,8 @@ def facet_searches(asked: FacetQuery, layout: Layout, background: Background) ->
         stored = stored_keywords(top, layout.settings.target, layout.settings.options.lang)
     if not isinstance(options.weights, str):
         options = replace(options, weights=list(options.weights)[: len(top)])
-    offer = Offer(stored, Context(text_of(asked.query), total, background), options)
+    context = Context(text_of(asked.query), total, background, layout.rules)
+    offer = Offer(merged(stored, layout.rules), context, options)
 
     # Every match has a key that is selected by itself, and none has an excluded key.
     counts = {key: total for group in options.selected if len(group) == 1 for key in group}
@@ -112,7 +114,9 @@ def background_searches(layout: Layout) -> Searches[Background]:
         **_only_keywords(layout),
     }
     stored = stored_keywords(answer["hits"]["hits"], target, layout.settings.options.lang)
-    return background_of(list(filter(None, stored)), answer["hits"]["total"]["value"])
+    return background_of(
+        list(filter(None, merged(stored, layout.rules))), answer["hits"]["total"]["value"]
+    )
 
 
 def is_partial(answer: Mapping[str, Any]) -> bool:

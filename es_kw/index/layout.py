@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from es_kw.curation.rules import NO_RULES, RULES_KEY, Rules, shared_rules
 from es_kw.errors import EsKwError
 from es_kw.fields import Definition, field_values, mapped_fields, source_paths
 from es_kw.index.indices import Index, oldest_first
@@ -29,6 +30,7 @@ class Layout(NamedTuple):
     groups: tuple[FieldGroup, ...]  # The title and the analysed fields, for searching.
     title_paths: tuple[str, ...]  # Their places in `_source`.
     text_paths: tuple[str, ...]
+    rules: Rules = NO_RULES  # Only a layout for searching has them.
 
     def document(self, source: Mapping[str, Any]) -> Document:
         title = [text for path in self.title_paths for text in field_values(source, path)]
@@ -72,7 +74,8 @@ def shared_layout(name: str, overrides: SettingsOverrides, indices: Sequence[Ind
         )
     else:
         settings = overrides.first_settings(name, distinct, target)
-    return layout_of(overrides.applied_to(settings), indices)
+    rules = shared_rules((one.mappings for one in distinct), target)
+    return layout_of(overrides.applied_to(settings), indices)._replace(rules=rules)
 
 
 def indices_in(answer: bytes) -> list[Index]:
@@ -88,7 +91,11 @@ def fresh_s(answer: bytes) -> float:
 
 def settings_differ(indices: Sequence[Index]) -> bool:
     """Whether it matters which of them is the newest."""
-    recorded = [found for one in _distinct(indices) if (found := recorded_settings(one.mappings))]
+    recorded = [
+        (settings, one.mappings["_meta"].get(RULES_KEY))
+        for one in _distinct(indices)
+        if (settings := recorded_settings(one.mappings))
+    ]
     return any(other != recorded[0] for other in recorded)
 
 

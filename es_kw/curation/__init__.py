@@ -1,0 +1,1 @@
+"""An index's keywords as a whole, and the rules that mend its facets without a reindex."""

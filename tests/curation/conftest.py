@@ -1,0 +1,1 @@
+from tests.faceting.conftest import energy as energy
