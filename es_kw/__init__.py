@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from es_kw.connector.remove import remove as remove
     from es_kw.connector.status import status as status
     from es_kw.connector.watch import watch as watch
+    from es_kw.curation.curate import curate as curate
     from es_kw.errors import EsKwError as EsKwError
     from es_kw.faceting.from_hits import facets_from_hits as facets_from_hits
     from es_kw.faceting.search import facets as facets
@@ -24,6 +25,7 @@ _HOMES = {
     "EsKwError": "errors",
     "Keyword": "keywords.types",
     "connect": "index.connect",
+    "curate": "curation.curate",
     "enrich": "connector.enrich",
     "evaluate": "tuning.evaluation",
     "extract": "keywords.api",

@@ -17,6 +17,7 @@ COMMANDS = (
     "reindex",
     "watch",
     "facets",
+    "curate",
     "status",
     "remove",
     "serve",
