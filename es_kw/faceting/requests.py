@@ -3,12 +3,14 @@
 A carrier sends each request as it likes, and throws a refusal back in as a `ClusterError`.
 """
 
-from collections.abc import Generator
-from typing import Any, NamedTuple, TypeVar
+import asyncio
+from collections.abc import Callable, Generator, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from es_kw.index.async_transport import AsyncClient
 from es_kw.index.failures import ClusterError
 from es_kw.index.query import Dsl
-from es_kw.index.transport import Client, path_of
+from es_kw.index.transport import Client, decoded, path_of, with_query
 
 Result = TypeVar("Result")
 
@@ -24,29 +26,75 @@ Requests = Generator[Request, Any, Result]
 Searches = Generator[Dsl, dict[str, Any], Result]  # Search bodies, for whatever index.
 
 
-def sent_to(index: str, searches: Searches[Result]) -> Requests[Result]:
-    """Every search names what the caller named, so an alias's filter always applies."""
-    path = path_of(index, "_search")
+def sent_to(
+    index: str,
+    searches: Searches[Result],
+    parameters: Mapping[str, str] | None = None,
+    sections: Dsl | None = None,
+) -> Requests[Result]:
+    """Every search names what the caller named, so an alias's filter always applies.
+
+    Each also gets these `parameters`, and these `sections` in its body.
+    """
+    path = with_query(path_of(index, "_search"), parameters)
     try:
         body = next(searches)
         while True:
-            body = searches.send((yield Request("POST", path, body)))
+            body = searches.send((yield Request("POST", path, body | (sections or {}))))
     except StopIteration as done:
         result: Result = done.value
         return result
 
 
 def carry(client: Client, requests: Requests[Result]) -> Result:
-    try:
-        request = next(requests)
-        while True:
-            send = client.json if request.is_decoded else client.request
+    run = _Run(requests, client.address)
+    answer: bytes | ClusterError
+    while request := run.request:
+        try:
+            answer = client.request(request.method, request.path, request.body)
+        except ClusterError as error:
+            answer = error
+        run.resume(answer)
+    return run.result
+
+
+async def carry_async(client: AsyncClient, requests: Requests[Result]) -> Result:
+    """Answers are worked on in a thread: a sample of the index would hold up the event loop."""
+    run = _Run(requests, client.address)
+    answer: bytes | ClusterError
+    while request := run.request:
+        try:
+            answer = await client.request(request.method, request.path, request.body)
+        except ClusterError as error:
+            answer = error
+        await asyncio.to_thread(run.resume, answer)
+    return run.result
+
+
+class _Run(Generic[Result]):
+    """The next `request` of a generator, or else its `result`."""
+
+    request: Request | None
+    result: Result
+
+    def __init__(self, requests: Requests[Result], address: str) -> None:
+        self._requests = requests
+        self._address = address
+        self._step(requests.send, None)
+
+    def resume(self, answer: bytes | ClusterError) -> None:
+        assert self.request
+        method, path, _, is_decoded = self.request
+        if is_decoded and isinstance(answer, bytes):
             try:
-                answer = send(request.method, request.path, request.body)
+                answer = decoded(self._address, f"{method} {path}", answer)
             except ClusterError as error:
-                request = requests.throw(error)
-            else:
-                request = requests.send(answer)
-    except StopIteration as done:
-        result: Result = done.value
-        return result
+                answer = error
+        is_error = isinstance(answer, ClusterError)
+        self._step(self._requests.throw if is_error else self._requests.send, answer)
+
+    def _step(self, resume: Callable[[Any], Request], value: object) -> None:
+        try:
+            self.request = resume(value)
+        except StopIteration as done:
+            self.request, self.result = None, done.value

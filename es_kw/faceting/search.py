@@ -38,13 +38,33 @@ def facets(
     `from_text` analyses the hits' text now, so the index need not be enriched.
     `target`, `fields` and `title_field` replace the index's recorded settings.
     """
-    if not isinstance(index, str) or not index.strip():
-        raise UsageError(f"index must be the name of an index or an alias, not {index!r:.60}.")
+    options.update(from_text=from_text, target=target, fields=fields, title_field=title_field)
+    scope, asked = checked_call(index, query, hits, size=size, selected=selected, **options)
+    cluster = as_client(client)
+    return carry(cluster, facet_requests(catalogs_of(cluster), scope, asked))
+
+
+def checked_call(
+    index: str,
+    query: Query,
+    hits: int,
+    *,
+    from_text: bool = False,
+    target: str | None = None,
+    fields: Iterable[str] = (),
+    title_field: str | None = None,
+    **options: Any,
+) -> tuple[Scope, FacetQuery]:
+    check_index(index)
     check_name("target", target)
     check_name("title_field", title_field)
     scope = Scope(index, target, strings("fields", fields), title_field)
-    chosen = FacetOptions.given({"size": size, "selected": selected, **options})
-    return FacetSearch(as_client(client), scope, query, hits, chosen, from_text).run()
+    return scope, FacetQuery(query, hits, FacetOptions.given(options), from_text)
+
+
+def check_index(index: object) -> None:
+    if not isinstance(index, str) or not index.strip():
+        raise UsageError(f"index must be the name of an index or an alias, not {index!r:.60}.")
 
 
 def facet_requests(known: Catalogs, scope: Scope, asked: FacetQuery) -> Requests[Facets]:

@@ -91,7 +91,8 @@ def text_of(query: Query) -> str:
             ]
         elif name in _TEXT_LEAVES and isinstance(text := body.get("query"), str):
             texts.append(_FIELD_PREFIX.sub(" ", text) if name == "query_string" else text)
-    return " ".join(text for text in texts if isinstance(text, str))
+    # A front end asks for the same words in several ways.
+    return " ".join(dict.fromkeys(text for text in texts if isinstance(text, str)))
 
 
 def takes_nearest(query: Query) -> bool:
@@ -105,7 +106,7 @@ def is_unranked(query: Query) -> bool:
     [(name, body)] = query.items()
     if name != "bool" or not isinstance(body, Mapping):
         return name in _UNSCORED
-    scored = [clause for part in ("must", "should") for clause in _as_list(body.get(part, []))]
+    scored = [clause for part in ("must", "should") for clause in as_list(body.get(part, []))]
     unranked = (isinstance(one, Mapping) and len(one) == 1 and is_unranked(one) for one in scored)
     return all(unranked) and not takes_nearest(query)
 
@@ -116,12 +117,12 @@ def narrowed(query: Dsl, filters: Sequence[Dsl]) -> Dsl:
         return query
     if isinstance(hybrid := query.get("hybrid"), Mapping):
         # OpenSearch takes a hybrid query only at the top, so its parts are narrowed instead.
-        parts = [narrowed(part, filters) for part in _as_list(hybrid.get("queries", []))]
+        parts = [narrowed(part, filters) for part in as_list(hybrid.get("queries", []))]
         return {"hybrid": {**hybrid, "queries": parts}}
     return {"bool": {"must": query, "filter": list(filters)}}
 
 
-def _as_list(clauses: Any) -> Sequence[Any]:
+def as_list(clauses: Any) -> Sequence[Any]:
     return clauses if isinstance(clauses, list | tuple) else [clauses]
 
 

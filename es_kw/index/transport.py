@@ -26,9 +26,9 @@ Body: TypeAlias = bytes | Mapping[str, Any] | None
 
 DEFAULT_TIMEOUT_S = 60.0
 
-_NODE_IN_TROUBLE = (502, 503, 504)
-_JSON = {"accept": "application/json", "content-type": "application/json"}
-_NDJSON = {**_JSON, "content-type": "application/x-ndjson"}
+NODE_IN_TROUBLE = (502, 503, 504)
+JSON_HEADERS = {"accept": "application/json", "content-type": "application/json"}
+_NDJSON = {**JSON_HEADERS, "content-type": "application/x-ndjson"}
 
 
 class Client(ABC):
@@ -58,34 +58,25 @@ class Client(ABC):
 
         A request that a node fails goes to another, if there is one, but is never waited out.
         """
-        target = f"{path}?{_query_string(params)}" if params else path
-        content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
+        target, content = with_query(path, params), encoded(body)
         # The writer sends a bulk request again by itself, after checking the index.
         for spare_nodes in reversed(range(1 if ndjson else self.nodes)):
             try:
                 status, answer = self._send(
-                    method, target, content, _NDJSON if ndjson else _JSON, timeout_s
+                    method, target, content, _NDJSON if ndjson else JSON_HEADERS, timeout_s
                 )
             except UnreachableError as error:
                 if not spare_nodes or error.kind == "timeout":
                     raise
             else:
-                if status not in _NODE_IN_TROUBLE:
+                if status not in NODE_IN_TROUBLE:
                     break
-        if status >= 300:
-            raise refusal(self.address, f"{method} {path}", status, answer)
-        if answer[:1] not in b"{[":
-            raise not_a_cluster(self.address, status)
-        return answer
+        return accepted(self.address, f"{method} {path}", status, answer)
 
     def json(self, method: str, path: str, body: Body = None, **options: Any) -> Any:
         """`request`, decoded."""
-        try:
-            return msgspec.json.decode(self.request(method, path, body, **options))
-        except msgspec.DecodeError as error:
-            raise not_a_cluster(self.address, 200) from error
-        except RecursionError as error:
-            raise EsKwError(f"The answer to {method} {path} is nested too deeply.") from error
+        answer = self.request(method, path, body, **options)
+        return decoded(self.address, f"{method} {path}", answer)
 
     @abstractmethod
     def _send(
@@ -217,16 +208,44 @@ def _wrap(client: Any) -> Client:
         )
     if hasattr(client.transport, "connection_pool"):  # Version 7.
         return PooledClient(client, elasticsearch.ConnectionError)
-    # The client keeps its credentials and timeout to itself and passes them with each request.
+    return ElasticClient(client.transport.node_pool, *request_options(client))
+
+
+def request_options(client: Any) -> tuple[Mapping[str, str], float]:
+    """An Elasticsearch client passes its credentials and its timeout with each request."""
     timeout = client._request_timeout
-    timeout_s = timeout if isinstance(timeout, int | float) else DEFAULT_TIMEOUT_S
-    return ElasticClient(client.transport.node_pool, client._headers, timeout_s)
+    return client._headers, timeout if isinstance(timeout, int | float) else DEFAULT_TIMEOUT_S
 
 
-def _query_string(params: Mapping[str, object]) -> str:
-    values = {
-        name: str(value).lower() if isinstance(value, bool) else value
-        for name, value in params.items()
-        if value is not None
-    }
-    return urlencode(values, quote_via=quote, safe=",*")
+def encoded(body: Body) -> bytes | None:
+    return body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
+
+
+def accepted(address: str, request: str, status: int, answer: bytes) -> bytes:
+    if status >= 300:
+        raise refusal(address, request, status, answer)
+    if answer[:1] not in b"{[":
+        raise not_a_cluster(address, status)
+    return answer
+
+
+def decoded(address: str, request: str, answer: bytes) -> Any:
+    try:
+        return msgspec.json.decode(answer)
+    except msgspec.DecodeError as error:
+        raise not_a_cluster(address, 200) from error
+    except RecursionError as error:
+        raise EsKwError(f"The answer to {request} is nested too deeply.") from error
+
+
+def with_query(path: str, params: Mapping[str, object] | None) -> str:
+    if not params:
+        return path
+    values = {name: parameter_text(value) for name, value in params.items() if value is not None}
+    return f"{path}?{urlencode(values, quote_via=quote, safe=',*')}"
+
+
+def parameter_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(parameter_text, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

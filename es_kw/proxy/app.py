@@ -3,7 +3,9 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import lru_cache
+from http import HTTPStatus
 
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse, Response
@@ -11,11 +13,15 @@ from starlette.types import Receive, Scope, Send
 
 from es_kw.errors import EsKwError, TooLargeError, UsageError
 from es_kw.proxy.config import ProxyConfig
+from es_kw.proxy.encoding import resumed
 from es_kw.proxy.headers import end_to_end, value_of
 from es_kw.proxy.ingest import Ingest
 from es_kw.proxy.lookups import Lookups
 from es_kw.proxy.request import Kind, Request
+from es_kw.proxy.searches import Searches, with_body
 from es_kw.proxy.upstream import Body, Exchange, Upstream, UpstreamError
+from es_kw.searching.placeholders import Filler
+from es_kw.searching.plan import Plan
 from es_kw.web.address import UNKNOWN_HOST
 from es_kw.web.bodies import SMALL_BODY_BYTES, BodyBudget, chunks_of, too_large, within
 from es_kw.web.lanes import BusyError
@@ -38,7 +44,11 @@ class ProxyApp:
         self._metrics = Metrics()
         self._budget = BodyBudget()
         self.ingest = Ingest(config, self._lookups, self._metrics)
+        self._searches = Searches(self._upstream, self._metrics)
         self._handlers: dict[Kind, Handler] = {
+            Kind.SEARCH: self._search,
+            Kind.MSEARCH: self._search,
+            Kind.COUNT: self._search,
             Kind.BULK: self._write,
             Kind.WRITE: self._write,
             Kind.INDEX_CHANGE: self._change_index,
@@ -65,21 +75,57 @@ class ProxyApp:
 
     async def relay(self, request: Request, receive: Receive, send: Send) -> int:
         """Send the request on, and the cluster's answer back, both as streams."""
+        async with self._exchange(request, receive) as exchange:
+            await exchange.wait_for_head()
+            return await _send_answer(exchange, send)
+
+    @asynccontextmanager
+    async def _exchange(self, request: Request, receive: Receive) -> AsyncIterator[Exchange]:
         body = await _whole_if_small(request.body)
         exchange = await self._upstream.request(
             request.method, request.target, request.headers, body
         )
         watch = _CallerWatch(receive, exchange)
         try:
-            await exchange.wait_for_head()
-            return await _send_answer(exchange, send)
-        except UpstreamError:
+            yield exchange
+        except UpstreamError as error:
             if watch.caller_left:
-                return _CALLER_LEFT
+                raise ClientDisconnect from error
             raise
         finally:
             watch.stop()
             self._upstream.release(exchange)
+
+    async def _search(self, request: Request, receive: Receive, send: Send) -> int:
+        async with self._budget.share() as hold:
+            request, plan = await self._searches.planned(request, hold)
+            if plan and plan.facets:
+                return await self._search_with_facets(request, plan, receive, send)
+            if plan:
+                request = with_body(request, plan.body(), is_filled=False)
+            return await self.relay(request, receive, send)
+
+    async def _search_with_facets(
+        self, request: Request, plan: Plan, receive: Receive, send: Send
+    ) -> int:
+        facets = self._searches.start_facets(request, plan)
+        try:
+            await asyncio.sleep(0)  # The facets take longer, so their first searches go first.
+            own = with_body(request, plan.body(), is_filled=True)
+            async with self._exchange(own, receive) as exchange:
+                await exchange.wait_for_head()
+                if exchange.status != HTTPStatus.OK:
+                    return await _send_answer(exchange, send)
+                answers = await self._searches.answers(facets)
+                if None not in answers:
+                    return await _send_answer(exchange, send, Filler(answers))
+        finally:
+            for task in facets:
+                task.cancel()
+        again = with_body(request, plan.body(answers), is_filled=True)
+        async with self._exchange(again, receive) as exchange:
+            await exchange.wait_for_head()
+            return await _send_answer(exchange, send, Filler(answers))
 
     async def _write(self, request: Request, receive: Receive, send: Send) -> int:
         async with self._budget.share() as hold:
@@ -90,6 +136,7 @@ class ProxyApp:
             return await self.relay(request, receive, send)
         finally:
             self._lookups.forget()
+            self._searches.forget()
 
     def _check(self, scope: Scope) -> None:
         headers, path = scope["headers"], scope["path"]
@@ -133,8 +180,10 @@ class _CallerWatch:
         self._exchange.abort()
 
 
-async def _send_answer(exchange: Exchange, send: Send) -> int:
+async def _send_answer(exchange: Exchange, send: Send, filler: Filler | None = None) -> int:
     headers = end_to_end(exchange.headers)
+    if filler:
+        headers = [header for header in headers if header[0] != b"content-length"]
     await send({"type": "http.response.start", "status": exchange.status, "headers": headers})
     more = True
     while more:
@@ -143,6 +192,8 @@ async def _send_answer(exchange: Exchange, send: Send) -> int:
         except UpstreamError:
             break  # Uvicorn then cuts the caller's connection, so half an answer looks like half.
         more = not exchange.complete
+        if filler:
+            chunk = filler.fill(chunk, is_last=not more)
         await send({"type": "http.response.body", "body": chunk, "more_body": more})
     return exchange.status
 
@@ -153,15 +204,8 @@ async def _whole_if_small(chunks: AsyncIterator[bytes]) -> Body:
     async for chunk in chunks:
         start += chunk
         if len(start) > SMALL_BODY_BYTES:
-            return _resumed(start, chunks)
+            return resumed(start, chunks)
     return bytes(start)
-
-
-async def _resumed(start: bytearray, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    yield bytes(start)
-    start.clear()
-    async for chunk in rest:
-        yield chunk
 
 
 def _asks_for_metrics(request: Request) -> bool:

@@ -27,6 +27,14 @@ def plain_body(request: Request, limit: int) -> AsyncIterator[bytes]:
     return within(limit, _inflated(request.body)) if is_gzip(request) else request.body
 
 
+async def resumed(start: bytearray, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """A body again, after its start has been read."""
+    yield bytes(start)
+    start.clear()
+    async for chunk in rest:
+        yield chunk
+
+
 def _encoding(request: Request) -> bytes:
     return value_of(request.headers, b"content-encoding").lower()
 

@@ -1,6 +1,7 @@
 """Which headers travel on, and which of them say who is calling."""
 
 import re
+from hashlib import sha256
 
 Headers = list[tuple[bytes, bytes]]  # Names are in lower case.
 
@@ -37,3 +38,8 @@ def end_to_end(headers: Headers) -> Headers:
 
 def identifying(headers: Headers) -> Headers:
     return [header for header in headers if not _OF_ONE_REQUEST.fullmatch(header[0])]
+
+
+def caller_of(headers: Headers) -> bytes:
+    """What to remember a caller by. It keeps no password."""
+    return sha256(repr(identifying(headers)).encode()).digest()

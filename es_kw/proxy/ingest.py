@@ -80,7 +80,7 @@ class Ingest:
         self, request: Request, hold: Callable[[int], Awaitable[None]]
     ) -> AsyncIterator[bytes]:
         reader_class = BulkReader if request.kind is Kind.BULK else DocumentReader
-        reader = reader_class(request.index, request.parameter("pipeline"))
+        reader = reader_class(request.index, request.parameters().get("pipeline") or None)
         limit = self._config.max_body_bytes
         declared = 0 if is_gzip(request) else int(value_of(request.headers, b"content-length") or 0)
         found: Found = {}

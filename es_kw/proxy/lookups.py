@@ -3,11 +3,10 @@
 import asyncio
 import time
 from collections.abc import Callable, Hashable, Mapping
-from hashlib import sha256
 from typing import Any, TypeVar
 
 from es_kw.index.transport import Client
-from es_kw.proxy.headers import Headers, identifying
+from es_kw.proxy.headers import Headers, caller_of, identifying
 from es_kw.proxy.upstream import Upstream, UpstreamError
 from es_kw.web.client import ImpatientClient, UnavailableError
 from es_kw.web.lanes import Lane
@@ -30,12 +29,12 @@ class Lookups:
         self, headers: Headers, ask: Callable[..., Answer], *arguments: Hashable
     ) -> Answer:
         """`ask(client, *arguments)`, or what it gave this same caller within the last moment."""
-        identity = identifying(headers)
-        key = (ask, arguments, sha256(repr(identity).encode()).digest())  # Keeps no password.
+        key = (ask, arguments, caller_of(headers))
         task = self._known.get(key)
         if task is None or _is_stale(task):
             if len(self._known) >= MAX_ENTRIES:
                 self.forget()
+            identity = identifying(headers)
             task = self._known[key] = asyncio.create_task(self._ask(identity, ask, arguments))
         answer: Answer = (await asyncio.shield(task))[0]
         return answer

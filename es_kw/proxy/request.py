@@ -41,10 +41,10 @@ class Request:
         kind = _kind(method, index, segments)
         return cls(method, target, end_to_end(scope["headers"]), body, kind, index)
 
-    def parameter(self, name: str) -> str | None:
+    def parameters(self) -> dict[str, str]:
         # The cluster takes a semicolon for an ampersand.
         query = self.target.partition(b"?")[2].decode(errors="replace").replace(";", "&")
-        return dict(parse_qsl(query)).get(name)
+        return dict(parse_qsl(query, keep_blank_values=True))
 
 
 def _kind(method: str, index: str | None, segments: list[str]) -> Kind:

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from es_kw.errors import MissingExtraError
+from es_kw.languages import LANGUAGES
+from es_kw.languages.morphology import load_tables
 from es_kw.proxy.config import ProxyConfig
+from es_kw.warm_up import warm_faceting
 
 try:
     from uvicorn import Server
@@ -33,4 +36,6 @@ def proxy_server(app: ProxyApp) -> Server:
 def _warm_server(config: ProxyConfig) -> Server:
     app = ProxyApp(config)
     app.ingest.warm_up()
+    load_tables(*LANGUAGES)  # A click's filter may need any of them.
+    warm_faceting()
     return proxy_server(app)

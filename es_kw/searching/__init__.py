@@ -1,0 +1,1 @@
+"""An application's own search body, answered with es-kw's facets and clicks."""
