@@ -12,6 +12,7 @@ import msgspec
 from es_kw.errors import UsageError
 from es_kw.languages import LANGUAGES
 from es_kw.markup.blocks import MARKUPS
+from es_kw.tagging.reference import ModelReference, reference_to
 
 # Raise it with any change of code that changes keywords. The fingerprint itself notices
 # a change of the word tables or the weights.
@@ -31,6 +32,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     user_dictionary: str | None = None  # Path of a compiled Sudachi user dictionary.
     markup: str = "auto"
     selector: str | None = None  # CSS, for the parts of an HTML value that count.
+    model: ModelReference | None = None  # It may be given as a model, or as its path.
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
@@ -64,6 +66,10 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
                 )
             path = str(Path(self.user_dictionary).absolute())
             msgspec.structs.force_setattr(self, "user_dictionary", path)
+        if self.model is not None and not isinstance(self.model, ModelReference):
+            msgspec.structs.force_setattr(self, "model", reference_to(self.model))
+        if self.model is not None and self.method != "blend":
+            raise UsageError(f"A model works with blend, not {self.method}. Drop it: --model ''.")
 
     def fingerprint(self) -> bytes:
         """A digest of all that decides the keywords: the dictionary counts by content, not path."""

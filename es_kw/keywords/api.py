@@ -14,8 +14,8 @@ def extract(
 ) -> list[Keyword]:
     """The keywords of one document, best first.
 
-    `options` are `lang`, `markup`, `selector`, `stop_words`, `protected_phrases`, `synonyms` and
-    `user_dictionary`.
+    `options` are `lang`, `markup`, `selector`, `stop_words`, `protected_phrases`, `synonyms`,
+    `user_dictionary` and `model`, which is what `tune` returned, or its path.
     """
     document = checked_document(title, text)
     extractor = extractor_for(options_from(top=top, method=method, **options))

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,9 @@ from es_kw.text.analysis import TextAnalysis
 from es_kw.text.compounds import compound_nouns
 from es_kw.text.hashing import SLOT, table_of, text_of
 from es_kw.text.tokens import Batch
+
+if TYPE_CHECKING:
+    from es_kw.tagging.tagger import Tagger, Texts
 
 # Enough to spread the cost of a call, and little enough to stay in the processor's cache.
 _BATCH_CHARS = 100_000
@@ -63,6 +66,11 @@ class Extractor:
         self._weights = fitted_weights() if weights is None else weights
         self._analysis = TextAnalysis(options)
         self._lock = threading.RLock()
+        self._tagger: Tagger | None = None
+        if options.model and (model := options.model.load()).weights:
+            from es_kw.tagging import tagger
+
+            self._tagger = tagger.Tagger(model, options)
 
     def run(self, documents: Sequence[Document]) -> list[Extraction]:
         # Threads that took turns by batch would finish together, then all wait for I/O together.
@@ -79,8 +87,25 @@ class Extractor:
         for texts in batches:
             with self._lock:
                 batch = self._analyse(texts)
-                chosen = self._rank(batch, collection)
-            yield from _extractions(chosen, batch.documents["language"].tolist(), texts)
+                if self._tagger:
+                    keywords = self._tagger.keywords(self._for_model(batch))
+                else:
+                    keywords = _keywords(self._rank(batch, collection))
+            yield from _extractions(keywords, batch, texts)
+
+    def for_tuning(self, document: Document) -> tuple["Texts", Extraction]:
+        """What a model would be shown of the document, and its keywords without a model."""
+        texts = [read_text(document, self._options)]
+        with self._lock:
+            batch = self._analyse(texts)
+            [extraction] = _extractions(_keywords(self._rank(batch, _NO_COLLECTION)), batch, texts)
+            return self._for_model(batch), extraction
+
+    def _for_model(self, batch: Batch) -> "Texts":
+        from es_kw.tagging.tagger import KEYWORDS_CONSIDERED, texts_of
+
+        top = max(self._options.top, KEYWORDS_CONSIDERED)
+        return texts_of(batch, blend.rank_candidates(*batch, compound_nouns(), top, self._weights))
 
     def _analyse(self, texts: list[Text]) -> Batch:
         return self._analysis.analyse([text.blocks for text in texts])
@@ -160,17 +185,22 @@ def read_text(document: Document, options: Options) -> Text:
     return Text(blocks, blocks, length, room < 0)
 
 
-def _extractions(chosen: Chosen, languages: list[int], texts: list[Text]) -> list[Extraction]:
+def _keywords(chosen: Chosen) -> list[list[Keyword]]:
     length, count = chosen.ends.tolist()
     lines = text_of(chosen.text[:length]).split("\n")
     scores, counts = chosen.scores[:count].tolist(), chosen.counts[:count].tolist()
     keywords = map(Keyword, lines[::2], lines[1::2], scores, counts)
+    return [list(islice(keywords, size)) for size in chosen.per_document.tolist()]
+
+
+def _extractions(keywords: list[list[Keyword]], batch: Batch, texts: list[Text]) -> list[Extraction]:
+    languages = batch.documents["language"].tolist()
     return [
         Extraction(
-            list(islice(keywords, size)),
+            own,
             LANGUAGES[language] if language >= 0 else None,
             text.truncated,
             text.visible,
         )
-        for size, language, text in zip(chosen.per_document.tolist(), languages, texts, strict=True)
+        for own, language, text in zip(keywords, languages, texts, strict=True)
     ]

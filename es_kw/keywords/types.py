@@ -21,9 +21,9 @@ class Document(NamedTuple):
 
 class Keyword(msgspec.Struct, frozen=True, gc=False):
     key: str  # The same in every document: NFKC, lower case, singular, in one spelling.
-    label: str  # A spelling that occurs in this document.
+    label: str  # A spelling that occurs in this document, or the user's spelling of a tag.
     score: float
-    count: int
+    count: int  # 0 for a tag that a model gives although the text does not spell it.
 
 
 class Extraction(msgspec.Struct, frozen=True, gc=False):

@@ -1,4 +1,4 @@
-"""Fitting one of blend's models: a linear part and a few hidden units, by Adam.
+"""Fitting a network of blend or of a user's model: a linear part and a few hidden units, by Adam.
 
 Sets are tagged in different styles, and some documents have more tags than others. So each set gets
 a correction to the linear part, and each document an offset. Both are thrown away afterwards, and
@@ -14,7 +14,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from es_kw.errors import UsageError
-from es_kw.keywords.network import BIAS_ROW, OUTPUT_ROW, UNITS
+from es_kw.keywords.network import UNITS
 from es_kw.keywords.signal_names import SIGNAL_COUNT
 
 Floats = NDArray[np.float32]
@@ -95,7 +95,7 @@ def fit(
     sample.inputs[:] -= mean
     sample.inputs[:] *= scale
 
-    parameters = initial_parameters(len(sets), settings.hidden_units, random)
+    parameters = initial_parameters(len(sets), settings.hidden_units, random, len(mean))
     by_set = np.array([one.correction_decay for one in sets], np.float32)
     linear, hidden = settings.linear_decay, settings.hidden_decay
     decays: list[float | Floats] = [linear, by_set, 0, hidden, 0, hidden]  # As in Parameters.
@@ -140,15 +140,15 @@ def _importance(examples: Examples) -> NDArray[np.float64]:
     return np.where(examples.is_key, _KEY_OVERSAMPLING * share, share)
 
 
-def initial_parameters(sets: int, hidden_units: int, random: np.random.Generator) -> Parameters:
+def initial_parameters(sets: int, hidden_units: int, random: np.random.Generator, signals: int = SIGNAL_COUNT) -> Parameters:
     def noise(*shape: int) -> Floats:
         return random.normal(0, _INITIAL_DEVIATION, shape).astype(np.float32)
 
     return Parameters(
-        linear=np.zeros(SIGNAL_COUNT, np.float32),
-        corrections=np.zeros((SIGNAL_COUNT, sets), np.float32),
+        linear=np.zeros(signals, np.float32),
+        corrections=np.zeros((signals, sets), np.float32),
         set_bias=np.zeros(sets, np.float32),
-        into_hidden=noise(SIGNAL_COUNT, hidden_units),
+        into_hidden=noise(signals, hidden_units),
         hidden_bias=np.zeros(hidden_units, np.float32),
         from_hidden=noise(hidden_units),
     )
@@ -218,10 +218,11 @@ def as_weights(parameters: Parameters, mean: Floats, scale: Floats, bias: float)
     """
     linear = parameters.linear
     into = np.column_stack([linear, -linear, parameters.into_hidden]) * scale[:, None]
-    units = into.shape[1]
-    weights = np.zeros((OUTPUT_ROW + 1, UNITS), np.float32)
-    weights[:SIGNAL_COUNT, :units] = into
-    weights[BIAS_ROW, :units] = np.r_[0, 0, parameters.hidden_bias] - mean @ into
-    weights[OUTPUT_ROW, :units] = np.r_[1, -1, parameters.from_hidden]
-    weights[BIAS_ROW, -1], weights[OUTPUT_ROW, -1] = 1, bias
+    signals, units = into.shape
+    bias_row, output_row = signals, signals + 1
+    weights = np.zeros((output_row + 1, UNITS), np.float32)
+    weights[:signals, :units] = into
+    weights[bias_row, :units] = np.r_[0, 0, parameters.hidden_bias] - mean @ into
+    weights[output_row, :units] = np.r_[1, -1, parameters.from_hidden]
+    weights[bias_row, -1], weights[output_row, -1] = 1, bias
     return weights

@@ -1,0 +1,1 @@
+"""Applying a tuned model: finding its tags in a text, and ranking them among the keywords."""
