@@ -137,7 +137,10 @@ def speed(data: Path, annif: Path | None, scale: float) -> None:
         train, test = halves(data, name)
         train = train[: max(int(len(train) * scale), 20)]
         terms = common_phrases(train + large, int(MANY_TAGS * scale))
-        model, test = tune(train, vocabulary=terms), first_characters(test, int(TIMED_CHARS * scale))
+        model, test = (
+            tune(train, vocabulary=terms),
+            first_characters(test, int(TIMED_CHARS * scale)),
+        )
         default, tuned = least_seconds(partial(labels, test), partial(labels, test, model))
         print_row(name, len(model.tags), default / tuned)
     if annif:
@@ -162,10 +165,17 @@ def speed(data: Path, annif: Path | None, scale: float) -> None:
 @click.option("--annif", type=click.Path(exists=True, path_type=Path), help="A Python with Annif.")
 @click.option("--scale", default=1.0, help="Shrink the speed part's inputs, to try the script.")
 def main(
-    data: Path, only: str | None, names: list[str], release: Path | None, annif: Path | None, scale: float
+    data: Path,
+    only: str | None,
+    names: list[str],
+    release: Path | None,
+    annif: Path | None,
+    scale: float,
 ) -> None:
     stored = sorted(path.name.partition(".")[0] for path in data.glob("*.jsonl.gz"))
-    others = [one for one in stored if one not in TAGGED_SETS and not one.startswith(NOT_KEYWORD_SETS)]
+    others = [
+        one for one in stored if one not in TAGGED_SETS and not one.startswith(NOT_KEYWORD_SETS)
+    ]
     if only != "speed":
         quality(data, names or [*TAGGED_SETS, *others], release, annif)
     if only != "quality":

@@ -1,6 +1,8 @@
 """The options that `extract`, `reindex` and `watch` share, and the word lists that they name."""
 
+import csv
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +14,7 @@ from es_kw.markup.blocks import MARKUPS
 from es_kw.options import MAX_TOP
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def extraction_options(methods: Sequence[str], top: int) -> Callable[[Command], Command]:
@@ -22,38 +24,51 @@ def extraction_options(methods: Sequence[str], top: int) -> Callable[[Command], 
         click.option(
             "--top", type=click.IntRange(1, MAX_TOP), help=f"Keywords a document. [default: {top}]"
         ),
+        click.option(
+            "--model", metavar="FILE", help="A model that `es-kw tune` wrote, or '' for none."
+        ),
+        text_options,
+    ]
+    return partial(_decorated, options)
+
+
+def text_options(command: Command) -> Command:
+    """Those that say how a text is read."""
+    options = [
         click.option("--lang", type=click.Choice(["auto", *LANGUAGES]), help="[default: auto]"),
         click.option(
             "--stop-words",
-            type=_FILE,
+            type=EXISTING_FILE,
             callback=read_list,
             help="Words and phrases that no keyword may hold, one a line.",
         ),
         click.option(
             "--protected-phrases",
-            type=_FILE,
+            type=EXISTING_FILE,
             callback=read_list,
             help="Phrases to keep whole, one a line.",
         ),
         click.option(
             "--synonyms",
-            type=_FILE,
-            callback=_read_synonyms,
+            type=EXISTING_FILE,
+            callback=read_synonyms,
             help="One group a line: 'key, other, other' or 'other, other => key'.",
         ),
-        click.option("--user-dictionary", type=_FILE, help="A compiled Sudachi user dictionary."),
+        click.option(
+            "--user-dictionary", type=EXISTING_FILE, help="A compiled Sudachi user dictionary."
+        ),
         click.option(
             "--markup", type=click.Choice(MARKUPS), help="The text's format. [default: auto]"
         ),
         click.option("--selector", metavar="CSS", help="Read only these parts of an HTML page."),
     ]
+    return _decorated(options, command)
 
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
 
-    return decorate
+def _decorated(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 def read_list(_: click.Context, __: click.Parameter, path: Path | None) -> list[str] | None:
@@ -63,7 +78,7 @@ def read_list(_: click.Context, __: click.Parameter, path: Path | None) -> list[
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def _read_synonyms(
+def read_synonyms(
     context: click.Context, parameter: click.Parameter, path: Path | None
 ) -> list[list[str]] | None:
     lines = read_list(context, parameter, path)
@@ -71,3 +86,23 @@ def _read_synonyms(
         return None
     key_first = (",".join(reversed(line.split("=>"))) for line in lines)
     return [line.replace("、", ",").replace("，", ",").split(",") for line in key_first]
+
+
+def read_vocabulary(
+    context: click.Context, parameter: click.Parameter, path: Path | None
+) -> list[list[str]] | None:
+    """Each term, then its synonyms. A term may hold commas if the file has tabs or semicolons."""
+    lines = read_list(context, parameter, path)
+    if lines is None:
+        return None
+    separator = next((mark for mark in "\t;" if any(mark in line for line in lines)), ",")
+    key_first = (separator.join(reversed(line.split("=>"))) for line in lines)
+    if separator == ",":
+        key_first = (line.replace("、", ",").replace("，", ",") for line in key_first)
+    try:
+        return [
+            next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            for line in key_first
+        ]
+    except csv.Error as error:
+        raise click.BadParameter(f"{path} is not a list of terms: {error}.") from error

@@ -10,6 +10,7 @@ from es_kw.fields import source_paths, values_at
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import describe
 from es_kw.index.layout import shared_layout
+from es_kw.index.models import with_model
 from es_kw.index.overrides import SettingsOverrides, newest_settings, text_fields
 from es_kw.index.reader import Span, source_pages
 from es_kw.index.source import parse
@@ -49,4 +50,4 @@ def read_tagged(
                     tags = [tag for value in values for tag in clean_tags(value)]
                     yield Tagged(hit.id, layout.document(source), tags)
 
-    return documents(), layout.settings.options
+    return documents(), with_model(cluster, layout.settings).options

@@ -14,6 +14,7 @@ from es_kw.index.cluster import Cluster
 from es_kw.index.failures import ClusterError
 from es_kw.index.indices import Index, describe
 from es_kw.index.mapping import component_template, packed_field_in
+from es_kw.index.models import with_model
 from es_kw.index.overrides import SettingsOverrides, newest_settings
 from es_kw.index.source import has_room_for
 from es_kw.index.transport import Client, path_of
@@ -46,7 +47,7 @@ class Enricher(msgspec.Struct, frozen=True):
             _check_template(index, name, settings, mappings[1])
         if not packed_field:
             raise EsKwError(f"'{index.name}' lacks our fields. First run: es-kw reindex {name}")
-        return cls(index, ResolvedSettings.of(settings, index, packed_field))
+        return cls(index, ResolvedSettings.of(with_model(cluster, settings), index, packed_field))
 
     @property
     def paths(self) -> tuple[str, ...]:

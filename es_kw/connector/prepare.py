@@ -15,6 +15,7 @@ from es_kw.index.analysers import unsearchable_fields
 from es_kw.index.failures import ClusterError
 from es_kw.index.indices import Index
 from es_kw.index.mapping import check_mapping, check_values, missing_fields, packed_field_in, record
+from es_kw.index.models import store_model, with_model
 from es_kw.index.overrides import SettingsOverrides, command_for, newest_settings, text_fields
 from es_kw.index.reader import Span, count
 from es_kw.index.shards import all_primaries, refresh
@@ -34,7 +35,7 @@ def plan_jobs(
     for index in indices:
         with sweeper.report.refusing(index.name):
             if settings := _checked_settings(sweeper, index, overrides, inherited, may_ask):
-                resolved = ResolvedSettings.of(settings, index)
+                resolved = ResolvedSettings.of(with_model(sweeper.cluster, settings), index)
                 filters = overrides.filters(resolved.layout.groups)
                 jobs.append(Enrich(index, settings.target, settings.versioning, filters, resolved))
     return jobs
@@ -61,6 +62,7 @@ def record_jobs(sweeper: Sweeper, jobs: Sequence[Enrich]) -> list[Enrich]:
     for job in jobs:
         index, target = job.index, job.target
         with sweeper.report.refusing(index.name):
+            store_model(sweeper.cluster, job.settings.options.model)
             if missing_fields(index, target) or not is_recorded(index.mappings, job.settings):
                 record(sweeper.cluster, index, target, job.settings)
                 remember_versioning(sweeper, index, job.versioning)

@@ -15,6 +15,7 @@ from es_kw.connector.workers import Workers
 from es_kw.errors import EsKwError
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import describe
+from es_kw.index.mapping import inherit_rules
 from es_kw.index.overrides import SettingsOverrides
 from es_kw.index.reader import Hit, Span, count, source_pages
 from es_kw.index.source import UnreadableSourceError, parse
@@ -43,8 +44,9 @@ def reindex(
     """Write the keywords of each document of an index, alias, pattern or data stream.
 
     The arguments are the command's options. `options` are `method`, `top`, `lang`, `stop_words`,
-    `protected_phrases`, `synonyms` and `user_dictionary`. One that is not given is as recorded in
-    the index, or else the default. `progress` is called with the documents read and found.
+    `protected_phrases`, `synonyms`, `user_dictionary` and `model` ("" for none). One that is not
+    given is as recorded in the index, or else the default. `progress` is called with the documents
+    read and found.
 
     Raises EsKwError if no index can be worked on. Otherwise see the report's `ok`.
     """
@@ -63,7 +65,10 @@ def reindex(
         sweeper = Sweeper(cluster, index, pool, progress)
         report = sweeper.report
         report.dry_run = dry_run
-        jobs = first_jobs(sweeper, describe(cluster, index), overrides)
+        indices = describe(cluster, index)
+        jobs = first_jobs(sweeper, indices, overrides)
+        if not dry_run:
+            inherit_rules(cluster, indices, overrides.target_in(indices))
         if dry_run:
             _sample(sweeper, jobs)
         elif recorded := record_jobs(sweeper, jobs):

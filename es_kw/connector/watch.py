@@ -14,10 +14,10 @@ from es_kw.errors import EsKwError, UsageError
 from es_kw.fields import mapped_fields
 from es_kw.index.cluster import Cluster, StoppedError
 from es_kw.index.indices import Index, describe
-from es_kw.index.mapping import was_removed
+from es_kw.index.mapping import inherit_rules, was_removed
 from es_kw.index.overrides import SettingsOverrides, newest_settings
 from es_kw.index.shards import Checkpoints, read_checkpoints
-from es_kw.index.state import STATE_INDEX
+from es_kw.index.state import OWN_INDICES
 from es_kw.index.transport import AnyClient, as_client
 from es_kw.keywords.types import Document
 
@@ -68,7 +68,9 @@ class _Watcher:
         self._sweeper = sweeper
         self._log = log
         indices = describe(sweeper.cluster, sweeper.name)
-        jobs = record_jobs(sweeper, first_jobs(sweeper, indices, overrides))
+        planned = first_jobs(sweeper, indices, overrides)
+        inherit_rules(sweeper.cluster, indices, overrides.target_in(indices))
+        jobs = record_jobs(sweeper, planned)
         if not jobs:
             reasons = sweeper.report.refused.values()
             raise EsKwError("\n".join(reasons) or f"'{sweeper.name}' has no fields to analyse.")
@@ -118,6 +120,8 @@ class _Watcher:
             self._reached.pop(index.name, None)
         # A new index belongs to the same application, so it needs no question of its own.
         planned = plan_jobs(sweeper, awake, self._overrides, self._settings, may_ask=False)
+        if any(job.index.uuid not in self._followed for job in planned):
+            inherit_rules(sweeper.cluster, describe(sweeper.cluster, sweeper.name), target)
         jobs = record_jobs(sweeper, planned)
         self._followed.update(job.index.uuid for job in jobs)
         retry = now >= self._retry_due
@@ -149,7 +153,7 @@ class _Watcher:
         fields = sum(1 for index in indices for _ in mapped_fields(index.mappings))
         self._review_due = now + fields / MAPPED_FIELDS_PER_REST_S
         self._settings = newest_settings(indices, self._settings.target) or self._settings
-        self._known = {index.name for index in indices} | {STATE_INDEX}
+        self._known = {index.name for index in indices} | {*OWN_INDICES}
         for by_name in (self._reached, self._resting, self._sweeper.report.refused):
             for name in by_name.keys() - self._known:
                 del by_name[name]
@@ -158,7 +162,7 @@ class _Watcher:
     def _is_due(self, name: str, checkpoints: Checkpoints, now: float) -> bool:
         if name in self._resting:
             return now >= self._resting[name][1]
-        return name != STATE_INDEX and self._reached.get(name) != checkpoints
+        return name not in OWN_INDICES and self._reached.get(name) != checkpoints
 
     def _is_resting(self, index: Index, now: float) -> bool:
         before, until = self._resting.get(index.name, (None, 0.0))

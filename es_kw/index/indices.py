@@ -8,7 +8,7 @@ import msgspec
 from es_kw.errors import EsKwError, UsageError
 from es_kw.fields import mapped_fields
 from es_kw.index.cluster import Cluster
-from es_kw.index.state import STATE_INDEX
+from es_kw.index.state import OWN_INDICES
 from es_kw.index.transport import path_of
 
 _BLOCKS = ("index.blocks.write", "index.blocks.read_only", "index.blocks.read_only_allow_delete")
@@ -134,7 +134,7 @@ def describe(cluster: Cluster, name: str) -> list[Index]:
     indices = [
         msgspec.convert({**body, "name": index}, Index)
         for index, body in found.items()
-        if index != STATE_INDEX
+        if index not in OWN_INDICES
     ]
     if not indices:
         raise EsKwError(f"No index matches '{name}' at {cluster.client.address}. Check the name.")

@@ -4,7 +4,7 @@ Losing it costs a rescan and no more, so trouble with it never ends a run.
 """
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +14,7 @@ from es_kw.index.cluster import Cluster
 from es_kw.index.failures import ClusterError
 from es_kw.index.transport import Body, path_of
 
-STATE_INDEX = "es-kw-state"
+STATE_INDEX, MODELS_INDEX = OWN_INDICES = "es-kw-state", "es-kw-models"
 MAX_FAILURES = 1000  # Named per shard. With more than these, a retry reads the shard again.
 
 _PATIENCE_S = 2.0
@@ -43,6 +43,21 @@ def key_of(*parts: object) -> str:
     return hashlib.sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()[:32]
 
 
+def create_hidden_index(
+    put: Callable[[Body], object],
+    mappings: Mapping[str, object],
+    settings: Mapping[str, object] = _SETTINGS,
+) -> None:
+    try:
+        put({"settings": settings, "mappings": mappings})
+    except ClusterError as error:
+        # Someone with more privileges may have made it for us.
+        if error.kind != "resource_already_exists_exception" and error.status != 403:
+            if error.status != 400 or not settings:
+                raise
+            create_hidden_index(put, mappings, {})  # A serverless cluster takes no such settings.
+
+
 class State:
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
@@ -69,15 +84,8 @@ class State:
             query = {"query": {"term": {"owner": owner}}}
             self._send("POST", ["_delete_by_query"], query, conflicts="proceed", refresh=True)
 
-    def _create(self, settings: Mapping[str, object] = _SETTINGS) -> None:
-        try:
-            self._send("PUT", [], {"settings": settings, "mappings": _MAPPINGS}, timeout="5s")
-        except ClusterError as error:
-            # Someone with more privileges may have made it for us.
-            if error.kind != "resource_already_exists_exception" and error.status != 403:
-                if error.status != 400 or not settings:
-                    raise
-                self._create({})  # A serverless cluster takes no such settings.
+    def _create(self) -> None:
+        create_hidden_index(lambda body: self._send("PUT", [], body, timeout="5s"), _MAPPINGS)
         self._created = True
 
     def _send(self, method: str, segments: list[str], body: Body = None, **params: object) -> Any:

@@ -193,7 +193,9 @@ def _keywords(chosen: Chosen) -> list[list[Keyword]]:
     return [list(islice(keywords, size)) for size in chosen.per_document.tolist()]
 
 
-def _extractions(keywords: list[list[Keyword]], batch: Batch, texts: list[Text]) -> list[Extraction]:
+def _extractions(
+    keywords: list[list[Keyword]], batch: Batch, texts: list[Text]
+) -> list[Extraction]:
     languages = batch.documents["language"].tolist()
     return [
         Extraction(

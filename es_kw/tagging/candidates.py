@@ -54,7 +54,12 @@ class Knowledge(NamedTuple):
 
 @allocating
 def find_candidates(
-    text: Array, counts: Array, distinct: Array, keywords: Array, patterns: Patterns, known: Knowledge
+    text: Array,
+    counts: Array,
+    distinct: Array,
+    keywords: Array,
+    patterns: Patterns,
+    known: Knowledge,
 ) -> Array:
     mentions = find_mentions(text, patterns)
     hinted = _associate(counts, distinct, known)
@@ -154,7 +159,9 @@ def _associate(counts: Array, distinct: Array, known: Knowledge) -> Array:
         if cue != ABSENT:
             cues[size], weights[size] = cue, np.sqrt(look_up(counts, stem)) * known.idf[cue]
             size += 1
-    used = np.arange(size) if size <= CUES_PER_DOCUMENT else highest(weights[:size], CUES_PER_DOCUMENT)
+    used = (
+        np.arange(size) if size <= CUES_PER_DOCUMENT else highest(weights[:size], CUES_PER_DOCUMENT)
+    )
     square, room = 0.0, 0
     for at in used:
         square += float(weights[at]) ** 2

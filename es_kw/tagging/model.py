@@ -117,7 +117,9 @@ class Model(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     def _is_consistent(self) -> bool:
         """Compiled code checks no bounds, so every index is checked here."""
         counts, cues, links, weights = self.arrays()
-        given, mentioned, both = (counts[name].astype(int) for name in ("given", "mentioned", "both"))
+        given, mentioned, both = (
+            counts[name].astype(int) for name in ("given", "mentioned", "both")
+        )
         return bool(
             len(counts) == len(self.tags)
             and len(weights) in (0, SIGNAL_COUNT + 2)

@@ -20,7 +20,7 @@ NO_TAG = -1
 PATTERN = np.dtype([("hash", np.uint64), ("tag", np.int64)])
 MOST_WORDS = 4  # Of a tag, that are also looked for one by one.
 
-_LONGEST_PATTERN = 16
+_LONGEST_PATTERN = 32
 _LONGEST_ACRONYM = 5
 _JOINTS = re.compile(r"[-_/\s]+")
 _QUALIFIER = re.compile(r"\s*\(.*\)$")  # "Mercury (planet)"
@@ -55,7 +55,9 @@ def patterns_of(tags: Sequence[Tag], languages: Sequence[str | None], options: O
     hashes, firsts = np.unique(rows["hash"], return_index=True)
     # Later entries win, and a tag's own key must win over another's synonym.
     names += [(tag.key, at) for at, tag in enumerate(tags)]
-    return Patterns(table_of(hashes, firsts, len(hashes)), rows, key_table(names), words, is_stopped)
+    return Patterns(
+        table_of(hashes, firsts, len(hashes)), rows, key_table(names), words, is_stopped
+    )
 
 
 def _variants(name: str) -> list[str]:

@@ -56,7 +56,9 @@ class Tagger:
         is_tag = (in_vocabulary | (counts["given"] > 0)) & ~self._patterns.is_stopped
         self._known = knowledge_of(counts, cues, links, model.documents, is_tag, model.closed)
         protected = [Tag(folded(phrase), phrase) for phrase in options.protected_phrases]
-        self._protected = key_table([(one.key, 0) for one in _with_synonyms(protected, options.synonyms)])
+        self._protected = key_table(
+            [(one.key, 0) for one in _with_synonyms(protected, options.synonyms)]
+        )
 
     def keywords(self, texts: Texts) -> list[list[Keyword]]:
         choices, scores, counts, sizes = rank(
@@ -67,7 +69,9 @@ class Tagger:
             Keyword(tags[at].key, tags[at].label, score, count)
             if at >= 0
             else Keyword(lines[2 * ~at], lines[2 * ~at + 1], score, count)
-            for at, score, count in zip(choices.tolist(), scores.tolist(), counts.tolist(), strict=True)
+            for at, score, count in zip(
+                choices.tolist(), scores.tolist(), counts.tolist(), strict=True
+            )
         )
         by_document = [list(islice(found, size)) for size in sizes.tolist()]
         return list(map(_one_per_key, by_document)) if self._has_synonyms else by_document

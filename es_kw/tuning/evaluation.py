@@ -4,6 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from os import PathLike
 from typing import Any
 
 import msgspec
@@ -12,12 +13,14 @@ from msgspec.structs import replace
 from es_kw.errors import UsageError
 from es_kw.keywords.extractor import extractor_for
 from es_kw.keywords.types import Keyword
-from es_kw.options import Options
+from es_kw.options import Options, options_from
+from es_kw.tagging.model import Model
 from es_kw.tuning.matching import Gold, Scores, matching_form
 from es_kw.tuning.tagged import TAGS_FIELD, Tagged, all_tagged
 
 BASELINES = ("tf", "chi2")
 LISTED = 10  # Of the worst documents, and of the missed tags.
+TUNED = "tuned"  # In place of the method's name, with a model.
 _DOCUMENTS_PER_BATCH = 100
 
 
@@ -53,16 +56,18 @@ class Evaluation(msgspec.Struct, frozen=True, kw_only=True):
         return dict(msgspec.to_builtins(self))
 
 
-def evaluate(docs: Iterable[Mapping[str, Any]], model: None = None, **options: Any) -> Evaluation:
+def evaluate(
+    docs: Iterable[Mapping[str, Any]],
+    model: Model | str | PathLike[str] | None = None,
+    **options: Any,
+) -> Evaluation:
     """Score the keywords of each `{"title", "text", "keywords"}` against its own `keywords`.
 
-    `options` are those of `extract`. `model` must be None, which means the shipped weights.
+    `options` are those of `extract`. With a `model`, plain `blend` is one of the baselines.
     """
-    if model is not None:
-        raise UsageError("This release has only its shipped model. Leave out `model`.")
     if unknown := options.keys() - {*Options.__struct_fields__}:
         raise UsageError(f"There is no option {min(unknown)!r}.")
-    return evaluate_tagged(all_tagged(docs), Options(**options))
+    return evaluate_tagged(all_tagged(docs), options_from(model=model, **options))
 
 
 def evaluate_tagged(
@@ -92,7 +97,9 @@ class _Tally:
     def __init__(self, options: Options) -> None:
         self.documents = self.untagged = self._unsupported = 0
         self._options = options
-        self._sums = {method: Scores(0, 0, 0) for method in (options.method, *BASELINES)}
+        self._name = TUNED if options.model else options.method
+        methods = (self._name, options.method, *BASELINES)
+        self._sums = {method: Scores(0, 0, 0) for method in methods}
         self._worst: list[DocumentScore] = []
         # By matching form.
         self._spellings: dict[str, str] = {}
@@ -104,16 +111,17 @@ class _Tally:
         self.documents += len(tagged)
         self.untagged += len(batch) - len(tagged)
         for method in self._sums:
-            extractor = extractor_for(replace(self._options, method=method))
+            changes = {} if method == TUNED else {"method": method, "model": None}
+            extractor = extractor_for(replace(self._options, **changes))
             extractions = extractor.run([one.document for one in tagged])
             for one, extraction in zip(tagged, extractions, strict=True):
                 gold = Gold(one.tags, extraction.language)
                 labels = [_spelling_for(gold, keyword) for keyword in extraction.keywords]
                 scores = gold.scores(labels, self._options.top)
                 self._sums[method] += scores
-                if method == self._options.method:
+                if method == self._name:
                     self._worst.append(DocumentScore(one.id, scores.f1, gold.tags, labels))
-                    self._unsupported += extraction.language is None
+                    self._unsupported += extraction.language is None and not labels
                     self._count_misses(gold, labels, extraction.language)
         # Among equals, the document with more tags to find did worse.
         self._worst = heapq.nsmallest(LISTED, self._worst, lambda one: (one.f1, -len(one.tags)))
@@ -130,9 +138,9 @@ class _Tally:
     def evaluation(self) -> Evaluation:
         means = {method: sums / self.documents for method, sums in self._sums.items()}
         return Evaluation(
-            method=self._options.method,
+            method=self._name,
             top=self._options.top,
-            **msgspec.structs.asdict(means.pop(self._options.method)),
+            **msgspec.structs.asdict(means.pop(self._name)),
             baselines=means,
             documents=self.documents,
             untagged=self.untagged,

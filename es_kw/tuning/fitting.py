@@ -140,7 +140,9 @@ def _importance(examples: Examples) -> NDArray[np.float64]:
     return np.where(examples.is_key, _KEY_OVERSAMPLING * share, share)
 
 
-def initial_parameters(sets: int, hidden_units: int, random: np.random.Generator, signals: int = SIGNAL_COUNT) -> Parameters:
+def initial_parameters(
+    sets: int, hidden_units: int, random: np.random.Generator, signals: int = SIGNAL_COUNT
+) -> Parameters:
     def noise(*shape: int) -> Floats:
         return random.normal(0, _INITIAL_DEVIATION, shape).astype(np.float32)
 

@@ -41,7 +41,9 @@ def statistics_of(seen: Observations, rows: Array) -> tuple[Array, Array, Array]
 
     stem_counts = seen.stem_counts[rows]
     documents = np.bincount(stem_counts.indices, minlength=len(seen.stems))
-    is_cue = (documents >= _LEAST_DOCUMENTS_OF_A_CUE) & (documents <= _MOST_SHARE_OF_A_CUE * len(rows))
+    is_cue = (documents >= _LEAST_DOCUMENTS_OF_A_CUE) & (
+        documents <= _MOST_SHARE_OF_A_CUE * len(rows)
+    )
     is_cue[np.argsort(-documents, kind="stable")[_MOST_CUES:]] = False
     idf = np.log(len(rows) / documents[is_cue])
     vectors = _highest_in_rows(stem_counts[:, is_cue].sqrt() @ diags_array(idf), CUES_PER_DOCUMENT)

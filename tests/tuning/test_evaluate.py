@@ -62,7 +62,7 @@ def test_a_comma_stays_inside_a_listed_tag_or_between_semicolons():
         (lambda: evaluate([{"text": "x", "tags": "x"}]), "has tags in 'keywords'"),
         (lambda: evaluate([DOCS[0], {"text": "x", "keywords": [{}]}]), "Document 2: Tags must"),
         (lambda: evaluate(DOCS, method="tfidf"), "tfidf"),
-        (lambda: evaluate(DOCS, "model.json"), "shipped model"),
+        (lambda: evaluate(DOCS, "model.json"), "Cannot read the model model.json"),
         (lambda: evaluate(DOCS, size=3), "no option 'size'"),
     ],
 )
