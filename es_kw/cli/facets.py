@@ -31,6 +31,7 @@ def block_options(command: Command) -> Command:
 @click.command(context_settings={"show_default": True})
 @click.argument("index")
 @click.argument("query")
+@click.argument("keys", metavar="[KEY]...", nargs=-1)
 @click.option(
     "--hits",
     type=click.IntRange(1, limits.MAX_HITS),
@@ -67,6 +68,9 @@ def block_options(command: Command) -> Command:
     help="With rank, better hits count more.",
 )
 @click.option("--raw", is_flag=True, help="Print the ranking itself, not a choice from it.")
+@click.option(
+    "--explain", is_flag=True, help="Say why the best keys, or each KEY, are offered or not."
+)
 @block_options
 @click.option("--from-text", is_flag=True, help="Analyse the hits now. Needs no reindex.")
 @click.option(
@@ -79,6 +83,8 @@ def block_options(command: Command) -> Command:
 def facets(
     client: "Client",
     output_format: str,
+    keys: tuple[str, ...],
+    explain: bool,
     selected: tuple[str, ...],
     any_of: tuple[str, ...],
     block: tuple[str, ...],
@@ -94,15 +100,26 @@ def facets(
     Example:
       es-kw facets news "heat pump" --select subsidy
       es-kw facets news oil --any iran --any iraq --exclude "palm oil"
+      es-kw facets news oil --explain barrel "oil prices"
     """
+    from es_kw.faceting.explain import ExplainedFacets
     from es_kw.faceting.search import facets as find_facets
 
+    if keys and not explain:
+        raise click.UsageError(f"Got the extra argument {keys[0]!r}. Put the query in quotes.")
+    options["explain"] = keys or explain
     blocked = [*block, *(block_file or ())]
     result = find_facets(client, selected=[*selected, any_of], block=blocked, **options)
     if output_format == "json":
         print_json(result.to_dict())
     else:
         print_facets(result)
+        if isinstance(result, ExplainedFacets) and result.explanations:
+            click.echo()
+            rows = [
+                [one.key, "yes" if one.offered else "no", one.reason] for one in result.explanations
+            ]
+            print_table(["Key", "Offered", "Why"], rows)
     if result.partial:
         raise SystemExit(1)
 

@@ -108,11 +108,7 @@ def _is_steady(sample: Sample) -> NDArray[np.bool_]:
 def _company(sample: Sample, common: Ints) -> Floats:
     """For each key of the sample; 0 unless it is one of the commonest."""
     terms = common[np.argsort(-sample.df[common], kind="stable")[:MAX_COMPARED_KEYS]]
-    row_of = np.full(len(sample.keys), len(terms))  # The last row takes all the other keys.
-    row_of[terms] = np.arange(len(terms))
-    holds = np.zeros((len(terms) + 1, sample.hits), np.float32)
-    holds[row_of[sample.term], sample.hit] = 1
-    both, df = holds[:-1].dot(holds[:-1].T), sample.df[terms]
+    both, df = sample.shared_holders(terms), sample.df[terms]
     keys = [sample.keys[term] for term in terms.tolist()]
     contains = np.array([part in key for key in keys for part in keys], bool).reshape(both.shape)
     jaccard = both * ~(contains | contains.T) / (df + df[:, np.newaxis] - both + UNSEEN_DOCUMENTS)

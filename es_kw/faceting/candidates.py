@@ -65,8 +65,7 @@ class Candidates(NamedTuple):
     alike: Floats  # Between each two hits.
     prior: Floats  # p(hit), shared between copies.
     centrality: Floats  # The ranking's weight of each hit, over its prior.
-    unseen: float  # The share of the matches that are not among the hits.
-    has_long_texts: bool
+    evidence: Evidence
 
 
 def find_candidates(
@@ -114,8 +113,7 @@ def find_candidates(
         likeness(found.words),
         shared_prior / shared_prior.sum(),
         ranking.hits / prior,
-        unseen,
-        sample.has_long_texts,
+        evidence,
     )
 
 

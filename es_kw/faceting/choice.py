@@ -64,13 +64,39 @@ def fitted_weights() -> Weights:
     return Weights.named(json.loads(WEIGHTS_FILE.read_bytes()))
 
 
+class CountFaults(NamedTuple):
+    """What the counts show to be wrong with each key of a shortlist."""
+
+    is_alone: list[bool]
+    is_minor: list[bool]
+    is_passing: list[bool]
+    is_in_nearly_all: list[bool]
+
+
+def count_faults(
+    candidates: Candidates, rows: Sequence[int], counts: Sequence[int], total: int
+) -> CountFaults:
+    evidence, minor = candidates.evidence, min(MINOR_COUNT, MINOR_SHARE * total)
+    return CountFaults(
+        is_alone=[count < 2 for count in counts],
+        is_minor=[count < minor for count in counts],
+        is_passing=[
+            evidence.has_long_texts
+            and count > BROAD * total
+            and bool(evidence.mentioners[row] < BROAD * evidence.hits)
+            for row, count in zip(rows, counts, strict=True)
+        ],
+        is_in_nearly_all=[count > NEARLY_ALL * total for count in counts],
+    )
+
+
 class Choice:
     """One query's choice. Candidates are named by their row."""
 
     def __init__(self, candidates: Candidates, weights: Weights) -> None:
         self._candidates, self._weights = candidates, weights
         alike = candidates.alike ** np.exp(weights.sharpness)
-        self._mentioners = candidates.mentioned.sum(axis=1)
+        self._mentioners = candidates.evidence.mentioners
         sizes = alike.sum(axis=0) * np.exp(weights.subject_size)
         overlaps = candidates.mentioned.dot(alike)
         worth = np.exp(weights.signals.dot(candidates.signals)) * candidates.junk
@@ -100,18 +126,17 @@ class Choice:
 
     def counted(self, rows: Sequence[int], counts: Sequence[int], total: int) -> Iterator[int]:
         """Those of a shortlist that are worth a click, best first, given their matches."""
-        found = np.array(counts)
-        share = np.maximum(found, 1) / total
+        share = np.maximum(counts, 1) / total
         share_of_hits = self._mentioners[rows] / len(self._prior)
         beyond = np.log(share / share_of_hits)
-        unseen = self._candidates.unseen
+        unseen = self._candidates.evidence.unseen
         signals = np.array([beyond, unseen * beyond, unseen * np.log(share), share**2])
         worth = np.exp(self._weights.count_signals.dot(signals))
-        worth[found < min(MINOR_COUNT, MINOR_SHARE * total)] *= MINOR
-        is_passing = (share > BROAD) & (share_of_hits < BROAD)
-        if self._candidates.has_long_texts and np.count_nonzero(~is_passing) >= FEWEST:
-            worth[is_passing] = 0
-        worth[(found < 2) | (share > NEARLY_ALL)] = 0
+        faults = count_faults(self._candidates, rows, counts, total)
+        worth[faults.is_minor] *= MINOR
+        if len(rows) - sum(faults.is_passing) >= FEWEST:
+            worth[faults.is_passing] = 0
+        worth[faults.is_alone] = worth[faults.is_in_nearly_all] = 0
         service = self._service[rows] * worth[:, np.newaxis]
         return self._covering(rows, service, lambda _: True)
 

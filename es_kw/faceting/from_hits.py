@@ -11,6 +11,7 @@ from es_kw.curation.rules import NO_RULES, Rules
 from es_kw.errors import TooLargeError, UsageError
 from es_kw.faceting.candidates import Context
 from es_kw.faceting.click import held_filter
+from es_kw.faceting.explain import explained
 from es_kw.faceting.merging import merged
 from es_kw.faceting.offer import Offer
 from es_kw.faceting.options import MAX_HITS, FacetOptions, check_name
@@ -61,7 +62,7 @@ def facets_from_hits(
     for key in chosen.given_keys:
         held[key] = held[rules.main_key(key)]
     unenriched = stored.count(None)
-    return Facets(
+    facets = Facets(
         total=total or len(hits),
         sampled=len(hits) - unenriched,
         buckets=offer.buckets(held, partial(held_filter, target, rules)),
@@ -70,6 +71,7 @@ def facets_from_hits(
         partial=False,
         hit_weights=offer.hit_weights,
     )
+    return explained(facets, offer, held)
 
 
 def stored_keywords(

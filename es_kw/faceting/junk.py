@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from es_kw.faceting.background import Usage
-from es_kw.faceting.sample import Floats, Ints
+from es_kw.faceting.sample import Flags, Floats, Ints
 
 NEARLY_ALL = 0.9  # A key in more of the hits than this does not narrow them.
 BOILERPLATE = 0.5  # A key in more of the other documents than this is the site's, not the hits'.
@@ -58,31 +57,51 @@ class Evidence(NamedTuple):
     leads: Floats  # Hits that have it among their first keys.
     prominence: Floats  # The mean weight of its place in the hits that hold it.
     in_one_phrase: Floats
-    is_stray_name: NDArray[np.bool_]
+    is_stray_name: Flags
+
+
+class Faults(NamedTuple):
+    """For each kind of junk but dullness, which candidates are of that kind."""
+
+    is_in_nearly_all: Flags  # These four are never offered.
+    is_boilerplate: Flags
+    is_generic: Flags
+    is_date: Flags
+    is_stray_name: Flags  # These four are offered only for want of better.
+    is_only_in_copies: Flags
+    is_passing: Flags
+    is_fragment: Flags
+
+
+def faults_of(evidence: Evidence) -> Faults:
+    label = evidence.label
+    # Named once or so, and the subject of no hit: a poster, a source or a stock phrase.
+    is_passing = (evidence.leads == 0) & (evidence.repeats < PASSING_REPEATS)
+    is_concrete = (1 - label["is_phrase"]) * label["thing"] * (1 - label["proper"]) > MOSTLY
+    return Faults(
+        is_in_nearly_all=evidence.holders > NEARLY_ALL * evidence.hits,
+        is_boilerplate=evidence.elsewhere > BOILERPLATE,
+        is_generic=label["commonness"].round(2) >= GENERIC,
+        is_date=label["is_date"] > 0,
+        is_stray_name=evidence.is_stray_name,
+        is_only_in_copies=evidence.originals < MIN_ORIGINALS,
+        is_passing=is_passing & evidence.has_long_texts & ~is_concrete,
+        is_fragment=evidence.in_one_phrase >= FRAGMENT,
+    )
 
 
 def junk_factors(evidence: Evidence) -> Floats:
     """The share of its worth that each candidate keeps."""
-    label = evidence.label
+    faults = faults_of(evidence)
     is_useless = (
-        (evidence.holders > NEARLY_ALL * evidence.hits)
-        | (evidence.elsewhere > BOILERPLATE)
-        | (label["commonness"].round(2) >= GENERIC)
-        | (label["is_date"] > 0)
+        faults.is_in_nearly_all | faults.is_boilerplate | faults.is_generic | faults.is_date
     )
-    # Named once or so, and the subject of no hit: a poster, a source or a stock phrase.
-    is_passing = (evidence.leads == 0) & (evidence.repeats < PASSING_REPEATS)
-    is_concrete = (1 - label["is_phrase"]) * label["thing"] * (1 - label["proper"]) > MOSTLY
-    is_doubtful = (
-        evidence.is_stray_name
-        | (evidence.originals < MIN_ORIGINALS)
-        | (is_passing & evidence.has_long_texts & ~is_concrete)
-    )
+    is_doubtful = faults.is_stray_name | faults.is_only_in_copies | faults.is_passing
     odds = _WEIGHTS.dot(dullness_signals(evidence))
     odds -= LENIENCE * (1 - evidence.unseen) * (not evidence.has_long_texts)
     kept = np.maximum(~is_doubtful / (1 + np.exp(STEEPNESS * (odds - DULL))), LEAST_KEPT)
     # Last, so that a fragment gives way to its phrase even where that is doubtful too.
-    kept[evidence.in_one_phrase >= FRAGMENT] *= LEAST_KEPT
+    kept[faults.is_fragment] *= LEAST_KEPT
     return np.where(is_useless, 0, kept)
 
 

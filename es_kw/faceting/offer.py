@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from es_kw.errors import UsageError
-from es_kw.faceting.candidates import Context, find_candidates
+from es_kw.faceting.candidates import Candidates, Context, find_candidates
 from es_kw.faceting.choice import Choice, fitted_weights
 from es_kw.faceting.options import FacetOptions
 from es_kw.faceting.ranking import rank
@@ -36,67 +36,71 @@ class Offer:
         only_held: bool = False,
     ) -> None:
         """With `only_held`, a key must be held by two hits, and not merely mentioned."""
-        self._options, self._total = options, context.total
-        self._rules = context.rules
-        self._places = max(0, options.size - len(options.given_keys))
+        self.options, self.context, self.only_held = options, context, only_held
+        self.screen = Screen(context.query, options, context.rules)
+        self.candidates: Candidates | None = None
+        self.places = max(0, options.size - len(options.given_keys))
         self._choice: Choice | None = None
         self._rows: list[int] = []  # The shortlist, as candidates.
         self.shortlist: list[str] = []
         weights = hit_weights(options.weights, len(hits))
         used = {at: hit for at, hit in enumerate(hits) if hit and hit.keys and weights[at]}
         with _ONE_AT_A_TIME if len(hits) <= _FEW_HITS else nullcontext():
-            self._sample = Sample(list(used.values()))
+            self.sample = Sample(list(used.values()))
             prior = weights[list(used)] / weights[list(used)].sum()
-            self._ranking = rank(self._sample, prior, options.method, options.similarity)
-            if used and self._places:
-                self._make_shortlist(prior, context, only_held)
+            self.ranking = rank(self.sample, prior, options.method, options.similarity)
+            if used and self.places:
+                self._make_shortlist(prior)
         weight_by_rank = np.zeros(len(hits))
-        weight_by_rank[list(used)] = self._ranking.hits
+        weight_by_rank[list(used)] = self.ranking.hits
         self.hit_weights: list[float] = weight_by_rank.tolist()
 
-    def _make_shortlist(self, prior: Floats, context: Context, only_held: bool) -> None:
-        sample, screen = self._sample, Screen(context.query, self._options, context.rules)
-        if self._options.raw:
-            terms = self._ranking.best_first(np.arange(len(sample.keys)))
+    def _make_shortlist(self, prior: Floats) -> None:
+        sample, screen = self.sample, self.screen
+        if self.options.raw:
+            terms = self.ranking.best_first(np.arange(len(sample.keys)))
             ranked = zip(terms.tolist(), sample.languages(terms), strict=True)
             keys = (
                 sample.keys[term] for term, its in ranked if screen.allows(sample.keys[term], its)
             )
-            self.shortlist = list(islice(keys, self._places))
-        elif found := find_candidates(sample, self._ranking, prior, context):
-            if only_held:
+            self.shortlist = list(islice(keys, self.places))
+        elif found := find_candidates(sample, self.ranking, prior, self.context):
+            self.candidates = found
+            if self.only_held:
                 found.junk[sample.df[found.terms] < 2] = 0
             self._choice = Choice(found, fitted_weights())
             self._rows = self._choice.shortlist(
                 lambda row: screen.admit(found.keys[row], found.languages[row]),
-                self._places + SPARES,
+                self.places + SPARES,
             )
             self.shortlist = [found.keys[row] for row in self._rows]
 
     def _term_of(self, key: str) -> int | None:
         """A merged key from an old bookmark is shown as its main key is."""
-        return self._sample.term_of(self._rules.main_key(key))
+        return self.sample.term_of(self.context.rules.main_key(key))
 
     def holders(self, key: str) -> int:
         term = self._term_of(key)
-        return 0 if term is None else int(self._sample.df[term])
+        return 0 if term is None else int(self.sample.df[term])
 
     def buckets(self, counts: Mapping[str, int], filter_of: Callable[[str], Dsl]) -> list[Bucket]:
         """`counts` covers the shortlist and the given keys, which are always returned."""
         offered = self.shortlist
         if self._choice and self._rows:
             key_of = dict(zip(self._rows, offered, strict=True))
-            rows = self._choice.counted(self._rows, [counts[key] for key in offered], self._total)
-            offered = [key_of[row] for row in islice(rows, self._places)]
-        keys = [*self._options.given_keys, *offered]
+            rows = self._choice.counted(
+                self._rows, [counts[key] for key in offered], self.context.total
+            )
+            offered = [key_of[row] for row in islice(rows, self.places)]
+        keys = [*self.options.given_keys, *offered]
         terms = {key: term for key in keys if (term := self._term_of(key)) is not None}
-        labels = dict(zip(terms, self._sample.labels(list(terms.values())), strict=True))
-        selected, excluded = self._options.selected_keys, self._options.excluded
+        labels = dict(zip(terms, self.sample.labels(list(terms.values())), strict=True))
+        selected, excluded = self.options.selected_keys, self.options.excluded
         return [
             Bucket(
                 key=key,
-                label=self._rules.labels.get(key) or labels.get(key, key),
-                score=float(self._ranking.terms[terms[key]]) if key in terms else 0.0,
+                label=self.context.rules.labels.get(key) or labels.get(key, key),
+                score=float(self.ranking.terms[terms[key]]) if key in terms else 0.0,
                 doc_count=counts[key],
                 sample_count=self.holders(key),
                 selected=key in selected,

@@ -30,6 +30,7 @@ class FacetOptions:
     raw: bool = False  # Return the ranking itself, not a choice from it.
     block: Collection[str] = ()  # Words and phrases that no facet may hold.
     weights: str | Iterable[float] = "uniform"  # p(hit): "uniform", "rank", or one number a hit.
+    explain: bool | Collection[str] = False  # Say why keys are offered or not; or why these are.
 
     def __post_init__(self) -> None:
         check_count("size", self.size, MAX_SIZE)
@@ -42,6 +43,9 @@ class FacetOptions:
         object.__setattr__(self, "selected", _alternatives(self.selected))
         object.__setattr__(self, "excluded", _keys("excluded", self.excluded))
         object.__setattr__(self, "block", strings("block", self.block))
+        if not isinstance(self.explain, bool):
+            object.__setattr__(self, "explain", _keys("explain", self.explain))
+            check_count("The number of keys to explain", len(self.explain) or 1, MAX_SIZE)
         if (count := sum(map(len, self.selected)) + len(self.excluded)) > MAX_SELECTED:
             raise TooLargeError(f"Select and exclude at most {MAX_SELECTED} keys, not {count}.")
         if both := set(self.selected_keys).intersection(self.excluded):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from es_kw.stored import Stored
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 Ints = NDArray[np.integer]
 
 LONG_TEXT_COUNT = 1.5  # The mean count of a key. In titles and snippets, nearly all occur once.
@@ -59,8 +60,17 @@ class Sample:
         """That of the best hit that holds each term."""
         return [self._languages[hit] for hit in self._first_hit[terms].tolist()]
 
-    def sum_by_term(self, values: Floats | NDArray[np.bool_]) -> Floats:
+    def sum_by_term(self, values: Floats | Flags) -> Floats:
         return np.bincount(self.term, values).astype(np.float64, copy=False)
+
+    def shared_holders(self, terms: Ints) -> NDArray[np.float32]:
+        """How many hits hold each two of these terms."""
+        row_of = np.full(len(self.keys), len(terms))  # The last row takes all the other keys.
+        row_of[terms] = np.arange(len(terms))
+        holds = np.zeros((len(terms) + 1, self.hits), np.float32)
+        holds[row_of[self.term], self.hit] = 1
+        both: NDArray[np.float32] = holds[:-1].dot(holds[:-1].T)
+        return both
 
     def labels(self, terms: Sequence[int]) -> list[str]:
         """The commonest spelling of each term among the hits."""

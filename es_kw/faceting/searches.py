@@ -8,6 +8,7 @@ from typing import Any
 from es_kw.faceting.background import BACKGROUND_DOCUMENTS, Background, background_of
 from es_kw.faceting.candidates import Context
 from es_kw.faceting.click import click_filter, given_filters, text_filter
+from es_kw.faceting.explain import explained
 from es_kw.faceting.from_hits import stored_keywords
 from es_kw.faceting.from_text import analysed_keywords
 from es_kw.faceting.merging import merged
@@ -92,7 +93,7 @@ def facet_searches(asked: FacetQuery, layout: Layout, background: Background) ->
         counts |= {key: one["doc_count"] for key, one in zip(uncounted, found, strict=True)}
         is_incomplete |= is_partial(answer)
     unenriched = stored.count(None)
-    return Facets(
+    facets = Facets(
         total=total,
         sampled=len(top) - unenriched,
         buckets=offer.buckets(counts, filter_of),
@@ -101,22 +102,24 @@ def facet_searches(asked: FacetQuery, layout: Layout, background: Background) ->
         partial=is_incomplete,
         hit_weights=offer.hit_weights,
     )
+    return explained(facets, offer, counts)
 
 
 def background_searches(layout: Layout) -> Searches[Background]:
     """The keywords of a random sample of the whole index."""
     target = layout.settings.target
-    answer = yield {
-        "query": {"function_score": _RANDOM_SCORE},
-        "size": BACKGROUND_DOCUMENTS,
-        "track_total_hits": True,
-        "timeout": BACKGROUND_TIMEOUT,
-        **_only_keywords(layout),
-    }
+    search = random_search(layout, {"match_all": {}}, BACKGROUND_DOCUMENTS)
+    answer = yield search | {"timeout": BACKGROUND_TIMEOUT}
     stored = stored_keywords(answer["hits"]["hits"], target, layout.settings.options.lang)
     return background_of(
         list(filter(None, merged(stored, layout.rules))), answer["hits"]["total"]["value"]
     )
+
+
+def random_search(layout: Layout, query: Dsl, size: int) -> Dsl:
+    """For the keywords of random matches: the same ones while the index stays the same."""
+    shuffled = {"function_score": {"query": query, **_RANDOM_SCORE}}
+    return {"query": shuffled, "size": size, "track_total_hits": True, **_only_keywords(layout)}
 
 
 def is_partial(answer: Mapping[str, Any]) -> bool:

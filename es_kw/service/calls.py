@@ -8,22 +8,20 @@ import msgspec
 from es_kw.connector.enricher import Enricher
 from es_kw.errors import NotEnrichedError
 from es_kw.faceting.catalog import Scope, catalog_for
-from es_kw.faceting.from_hits import facets_from_hits
 from es_kw.faceting.options import FacetOptions
 from es_kw.faceting.search import FacetSearch
 from es_kw.index.layout import Layout
 from es_kw.index.transport import Client, path_of
 from es_kw.keywords.api import extract_many
 from es_kw.keywords.extractor import extractor_for
-from es_kw.keywords.types import Document, Keyword
+from es_kw.keywords.types import Document
 from es_kw.languages import LANGUAGES
 from es_kw.languages.morphology import load_tables
 from es_kw.service import schemas
 from es_kw.service.config import Config
 from es_kw.service.hits import HitReader
 from es_kw.service.validation import InvalidRequestError, json_object, validated
-from es_kw.settings import DEFAULT_TARGET
-from es_kw.stored import pack, packed_fields
+from es_kw.warm_up import warm_faceting
 from es_kw.web.client import ImpatientClient
 from es_kw.web.warm_up import load_extractor
 
@@ -34,10 +32,7 @@ def warm_up() -> None:
     """Compile the extractor and the ranking and load their tables now, not while callers wait."""
     load_extractor()
     load_tables(*LANGUAGES)  # A key's filter may need any of them.
-    values = (pack([Keyword(key, key, 1, 1)], "")[1] for key in ("tide", "tide", "wind"))
-    facets_from_hits(
-        [{"fields": {packed_fields(DEFAULT_TARGET).binary: [value]}} for value in values]
-    )
+    warm_faceting()
 
 
 class Calls:
