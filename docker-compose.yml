@@ -4,6 +4,7 @@
 #   (load an index at http://localhost:9200)
 #   docker compose run --rm watch reindex news --field text --title-field title
 #   INDEX=news docker compose up watch serve               # search page at http://localhost:8000
+#   docker compose up proxy                                # your application at http://localhost:9201
 #
 # For a cluster of your own, leave out the profile and set CLUSTER_URL and the credentials.
 name: es-kw
@@ -64,6 +65,15 @@ services:
     # Public only within the compose network; the host reaches it on loopback alone.
     command: [serve, "${INDEX:-news}", --host, 0.0.0.0, --public]
     ports: ["127.0.0.1:8000:8000"]
+
+  proxy:
+    <<: *es-kw
+    # It takes no credentials: each caller sends its own. Other containers call it http://proxy:9201.
+    environment:
+      ES_KW_URL: ${CLUSTER_URL:-http://cluster:9200}
+      ES_KW_FINGERPRINT:
+    command: [proxy, --host, 0.0.0.0, --allow-host, proxy]
+    ports: ["127.0.0.1:9201:9201"]
 
 volumes:
   elasticsearch:

@@ -16,13 +16,20 @@ from es_kw.proxy.config import DEFAULT_MAX_BODY_MIB, DEFAULT_PORT, ProxyConfig
     envvar="ES_KW_URL",
     show_envvar=True,
     required=True,
-    help="The cluster, without credentials: each caller sends its own.",
+    multiple=True,
+    help="A node of the cluster; repeat it for several. No credentials: each caller sends its own.",
 )
 @click.option(
     "--ca-file",
     envvar="ES_KW_CA_FILE",
     show_envvar=True,
     help="PEM file of the authority that signed the cluster's certificate.",
+)
+@click.option(
+    "--fingerprint",
+    envvar="ES_KW_FINGERPRINT",
+    show_envvar=True,
+    help="SHA-256 of the cluster's or its authority's certificate.",
 )
 @listening_options(DEFAULT_PORT, host_help="Whoever can reach it can reach the cluster.")
 @click.option("--target", metavar="F", help="Keyword field, if an index has several.")
@@ -36,9 +43,9 @@ from es_kw.proxy.config import DEFAULT_MAX_BODY_MIB, DEFAULT_PORT, ProxyConfig
 )
 @format_option
 def proxy(output_format: str, **settings: Any) -> None:
-    """Stand in for the cluster, and give documents their keywords on the way in.
+    """Stand in for the cluster, with facets in searches and keywords on the way in.
 
-    Point your application at the proxy. All other requests and every answer pass through.
+    Point your application at the proxy. All other requests and their answers pass through.
 
     \b
     Example:

@@ -39,7 +39,7 @@ class ProxyApp:
     def __init__(self, config: ProxyConfig) -> None:
         self._config = config
         self._accepts_host = lru_cache(maxsize=64)(config.accepts_host)
-        self._upstream = Upstream(config.url, config.ca_file)
+        self._upstream = Upstream(config.url, config.ca_file, config.fingerprint)
         self._lookups = Lookups(self._upstream)
         self._metrics = Metrics()
         self._budget = BodyBudget()
@@ -143,7 +143,7 @@ class ProxyApp:
         if not self._accepts_host(value_of(headers, b"host").decode("latin-1")):
             raise UsageError(UNKNOWN_HOST)
         # A gateway in front of the cluster would resolve ".." to a path outside --url.
-        if not path.startswith("/") or (self._upstream.prefix and ".." in path.split("/")):
+        if not path.startswith("/") or (self._upstream.has_prefix and ".." in path.split("/")):
             raise UsageError("The path leads outside the proxy's --url.")
         if int(value_of(headers, b"content-length") or 0) > self._config.max_body_bytes:
             raise too_large(self._config.max_body_bytes)

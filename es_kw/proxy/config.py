@@ -1,5 +1,6 @@
 """The one cluster that the proxy talks to, and its limits. It holds no credentials."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from es_kw.cores import check_workers
@@ -11,9 +12,10 @@ DEFAULT_MAX_BODY_MIB = 100  # The cluster's own default, http.max_content_length
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ProxyConfig(Address):
-    url: str
+    url: str | Sequence[str]  # Its nodes.
     port: int = DEFAULT_PORT
     ca_file: str | None = None
+    fingerprint: str | None = None
     target: str | None = None
     max_body_mib: int = DEFAULT_MAX_BODY_MIB
     workers: int = 1  # Processes.

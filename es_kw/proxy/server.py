@@ -25,7 +25,8 @@ LIMITS = ConnectionLimits(idle_s=600, stall_s=60, min_bytes_per_s=100)
 
 def run_proxy(config: ProxyConfig, on_ready: Callable[[str], object] | None = None) -> None:
     """Until Ctrl-C. `on_ready` is given the proxy's URL."""
-    Upstream(config.url, config.ca_file)  # A wrong option is told here, not by a dying worker.
+    # A wrong option is told here, not by a dying worker.
+    Upstream(config.url, config.ca_file, config.fingerprint)
     run_server(partial(_warm_server, config), config, config.workers, on_ready)
 
 

@@ -7,19 +7,19 @@ import asyncio
 import ssl
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from functools import partial
 from typing import cast
-from urllib.parse import urlsplit
 
 import httptools
 
-from es_kw.errors import EsKwError, UsageError
+from es_kw.errors import EsKwError
 from es_kw.index.connect import node_configs
 from es_kw.proxy.headers import Headers, value_of
+from es_kw.proxy.nodes import Node
 
 Body = bytes | AsyncIterator[bytes]
 
-CONNECT_TIMEOUT_S = 10
 KEPT_S = 30  # Load balancers drop an idle connection after about a minute, often in silence.
 _READ_AHEAD_BYTES = 256 * 1024
 
@@ -31,7 +31,8 @@ class UpstreamError(EsKwError):
 class Exchange(asyncio.Protocol):
     """A connection, and the answer that is arriving on it."""
 
-    def __init__(self) -> None:
+    def __init__(self, node: Node) -> None:
+        self.node = node
         self._changed = asyncio.Event()
         self._writable = True
         self.closed = False
@@ -153,25 +154,21 @@ class Exchange(asyncio.Protocol):
 
 
 class Upstream:
-    def __init__(self, url: str, ca_file: str | None = None) -> None:
-        node, *others = node_configs(url, ca_file=ca_file)
-        if others:
-            raise UsageError("The proxy takes one --url: a node, or a load balancer for several.")
-        if "authorization" in node.headers:
-            raise UsageError(
-                "The proxy holds no credentials: each caller sends its own. Take them out of --url."
-            )
-        self._node = node
-        self._host = urlsplit(url.strip()).netloc.encode()
-        self.prefix = node.path_prefix.encode()
-        self._tls = ssl.create_default_context(cafile=ca_file) if node.scheme == "https" else None
-        self._idle: deque[Exchange] = deque()
+    """The nodes take requests in turn. One that cannot be connected to is passed over."""
+
+    def __init__(
+        self, url: str | Sequence[str], ca_file: str | None = None, fingerprint: str | None = None
+    ) -> None:
+        self._nodes = deque(map(Node, node_configs(url, ca_file=ca_file, fingerprint=fingerprint)))
+        self.has_prefix = any(node.prefix for node in self._nodes)
+        self._idle: dict[Node, deque[Exchange]] = {node: deque() for node in self._nodes}
 
     async def request(self, method: str, target: bytes, headers: Headers, body: Body) -> Exchange:
         """Returns once the request is sent. Give the exchange to `release` afterwards."""
-        lines = [
-            b"%b %b%b HTTP/1.1\r\nhost: %b" % (method.encode(), self.prefix, target, self._host)
-        ]
+        exchange = await self._connection()
+        node = exchange.node
+        lines = [b"%b %b%b HTTP/1.1" % (method.encode(), node.prefix, target)]
+        lines.append(b"host: " + node.host_header)
         lines += [b"%b: %b" % header for header in headers]
         unsized = not value_of(headers, b"content-length")
         if unsized and (body or method in ("POST", "PUT")):
@@ -180,7 +177,6 @@ class Upstream:
                 if isinstance(body, bytes)
                 else b"transfer-encoding: chunked"
             )
-        exchange = self._kept() or await self._connect()
         exchange.begin(method)
         try:
             await exchange.send(b"\r\n".join(lines) + b"\r\n\r\n", body, chunked=unsized)
@@ -206,33 +202,34 @@ class Upstream:
     def release(self, exchange: Exchange) -> None:
         if exchange.reusable:
             exchange.idle_since = time.monotonic()
-            self._idle.append(exchange)
+            self._idle[exchange.node].append(exchange)
         else:
             exchange.abort()
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().abort()
+        for idle in self._idle.values():
+            while idle:
+                idle.pop().abort()
 
-    def _kept(self) -> Exchange | None:
-        while self._idle and time.monotonic() - self._idle[0].idle_since > KEPT_S:
-            self._idle.popleft().abort()
-        while self._idle:
-            if not (exchange := self._idle.pop()).closed:
+    def _kept(self, node: Node) -> Exchange | None:
+        idle = self._idle[node]
+        while idle and time.monotonic() - idle[0].idle_since > KEPT_S:
+            idle.popleft().abort()
+        while idle:
+            if not (exchange := idle.pop()).closed:
                 return exchange
         return None
 
-    async def _connect(self) -> Exchange:
-        loop, node = asyncio.get_running_loop(), self._node
-        try:
-            async with asyncio.timeout(CONNECT_TIMEOUT_S):
-                _, exchange = await loop.create_connection(
-                    Exchange, node.host, node.port, ssl=self._tls
-                )
-        except ssl.SSLError as error:
+    async def _connection(self) -> Exchange:
+        self._nodes.rotate()
+        for node in sorted(self._nodes, key=lambda node: node.is_down):
+            try:
+                return self._kept(node) or await node.connect(partial(Exchange, node))
+            except OSError as error:
+                failure = error
+        if isinstance(failure, ssl.SSLError):
             raise UpstreamError(
-                f"TLS with the cluster failed ({error.reason}). Check --url and --ca-file."
-            ) from error
-        except OSError as error:
-            raise UpstreamError("The proxy cannot reach the cluster. Check its --url.") from error
-        return exchange
+                f"TLS with the cluster failed ({failure.reason}). "
+                "Check --url, and --ca-file or --fingerprint."
+            ) from failure
+        raise UpstreamError("The proxy cannot reach the cluster. Check its --url.") from failure

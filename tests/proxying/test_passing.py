@@ -2,10 +2,12 @@
 
 import gzip
 import socket
+import ssl
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 
 import httpx
 import pytest
@@ -158,6 +160,35 @@ def test_tls_is_verified(server, tmp_path):
             assert "--ca-file" in http.get("/").json()["error"]["reason"]
         with proxying(secure.url, ca_file=str(tmp_path / "ca.pem")) as http:
             assert "version" in http.get("/").json()
+
+
+def test_a_fingerprint_is_trusted_only_for_what_its_certificate_signed(server):
+    def fingerprint(pem):
+        return sha256(ssl.PEM_cert_to_DER_cert(pem.bytes().decode())).hexdigest()
+
+    authority, other = trustme.CA(), trustme.CA()
+    certificate = authority.issue_cert("node-1")
+    own = certificate.cert_chain_pems[0]
+    chain = [authority.cert_pem.bytes(), other.cert_pem.bytes()]
+    shown = trustme.LeafCert(certificate.private_key_pem.bytes(), own.bytes(), chain)
+    trusted = ((own, 200), (authority.cert_pem, 200), (other.cert_pem, 502))
+    with Proxy(server.url, certificate=shown) as secure:
+        for pem, status in (*trusted, (trustme.CA().cert_pem, 502)):
+            with proxying(secure.url, fingerprint=fingerprint(pem)) as http:
+                assert http.get("/").status_code == status
+
+
+def test_nodes_take_turns_and_stand_in_for_one_that_is_down(server):
+    with (
+        Proxy(server.url) as first,
+        Proxy(server.url) as second,
+        closed_port() as dead,
+        proxying([first.url, dead, second.url]) as http,
+    ):
+        assert [http.get("/").status_code for _ in range(6)] == [200] * 6
+    assert len(first.requests) + len(second.requests) == 6
+    for node in (first, second):
+        assert {f"http://{one.headers['host']}" for one in node.requests} == {node.url}
 
 
 def test_a_body_past_the_limit_is_refused_and_nothing_is_written(server, client, index_name):
