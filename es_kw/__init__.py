@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from es_kw.connector.status import status as status
     from es_kw.connector.watch import watch as watch
     from es_kw.curation.curate import curate as curate
+    from es_kw.curation.survey import index_keywords as index_keywords
     from es_kw.errors import EsKwError as EsKwError
     from es_kw.faceting.from_hits import facets_from_hits as facets_from_hits
     from es_kw.faceting.search import facets as facets
@@ -18,12 +19,20 @@ if TYPE_CHECKING:
     from es_kw.keywords.api import extract as extract
     from es_kw.keywords.api import extract_many as extract_many
     from es_kw.keywords.types import Keyword as Keyword
+    from es_kw.searching.calls import async_facets as async_facets
+    from es_kw.searching.calls import async_search as async_search
+    from es_kw.searching.calls import search as search
+    from es_kw.tagging.model import Model as Model
     from es_kw.tuning.evaluation import evaluate as evaluate
+    from es_kw.tuning.tune import tune as tune
 
 # Loaded on first use, so that `es-kw --help` need not import Numba.
 _HOMES = {
     "EsKwError": "errors",
     "Keyword": "keywords.types",
+    "Model": "tagging.model",
+    "async_facets": "searching.calls",
+    "async_search": "searching.calls",
     "connect": "index.connect",
     "curate": "curation.curate",
     "enrich": "connector.enrich",
@@ -32,10 +41,13 @@ _HOMES = {
     "extract_many": "keywords.api",
     "facets": "faceting.search",
     "facets_from_hits": "faceting.from_hits",
+    "index_keywords": "curation.survey",
     "reindex": "connector.reindex",
     "remove": "connector.remove",
+    "search": "searching.calls",
     "search_fragment": "faceting.search",
     "status": "connector.status",
+    "tune": "tuning.tune",
     "watch": "connector.watch",
 }
 __all__ = [*_HOMES]

@@ -25,6 +25,13 @@ def warm_faceting() -> None:
     facets_from_hits([{"fields": {field: [value]}} for value in values])
 
 
+def _warm_tuning() -> None:
+    from es_kw.tuning.tune import tune  # Only a build needs this.
+
+    extract(_TEXT, model=tune([{"text": _TEXT, "keywords": ["heat pump", "energy"]}] * 20))
+
+
 if __name__ == "__main__":
     warm_extraction()
     warm_faceting()
+    _warm_tuning()

@@ -18,6 +18,8 @@ COMMANDS = (
     "watch",
     "facets",
     "curate",
+    "tune",
+    "keywords",
     "status",
     "remove",
     "serve",

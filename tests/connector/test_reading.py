@@ -255,6 +255,7 @@ def test_a_document_that_moves_ahead_of_the_reader_is_done_in_the_same_run(shelf
     shelf.assert_current(3)
 
 
+@pytest.mark.slow
 def test_a_restored_snapshot_does_not_keep_the_cursor(local_server, new_shelf):
     shelf = type(new_shelf)(local_server.url, new_shelf.name).create(2)
     shelf.reindex()

@@ -49,6 +49,7 @@ def connected_to(proxy, processes):
     ]
 
 
+@pytest.mark.slow
 def test_one_shard_is_split_over_processes_from_a_script_with_no_guard(new_shelf, proxy, script):
     writers = set()
     proxy.hook = lambda _: writers.update(connected_to(proxy, script.children()))
@@ -74,6 +75,7 @@ def test_a_client_that_cannot_be_pickled_works_in_threads(new_shelf, monkeypatch
         es_kw.reindex(client, new_shelf.name, scheduler="tcp://127.0.0.1:1")
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_finishes_one_shard_although_a_worker_is_killed(new_shelf, proxy, run_cli):
     new_shelf.create(400)
     killed = []

@@ -67,6 +67,7 @@ def end_and_find_nothing_left(process, ending):
     eventually(lambda: not alive(children) and not folder.exists(), seconds=30)
 
 
+@pytest.mark.slow
 def test_the_demo_serves_its_facets_and_ctrl_c_leaves_nothing():
     with running("--port", "0", "--format", "json") as process:
         summary = json.loads(process.stdout.readline() or pytest.fail(process.stderr.read()))

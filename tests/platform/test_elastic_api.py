@@ -27,6 +27,7 @@ ENDPOINTS = {
     "GET /{index}/_stats/{metric}": "indices.stats",
     "POST /{index}/_refresh": "indices.refresh",
     "GET /{index}/_search_shards": "search_shards",
+    "POST /{index}/_analyze": "indices.analyze",
     "POST /{index}/_search": "search",
     "POST /{index}/_mget": "mget",
     "PUT /{index}/_doc/{id}": "index",
