@@ -171,7 +171,10 @@ def test_a_dry_run_shows_keywords_and_only_reads(new_shelf, proxy, run_cli):
     assert result.exit_code == 0
     assert "heat pump" in result.stdout
     assert "30 documents" in result.stderr
-    assert all(one.method == "GET" or one.path.endswith("/_search") for one in proxy.requests)
+    assert all(
+        one.method == "GET" or one.path.endswith(("/_search", "/_analyze"))
+        for one in proxy.requests
+    )
 
 
 @pytest.mark.parametrize(
