@@ -58,8 +58,10 @@ def carry(client: Client, requests: Requests[Result]) -> Result:
     return run.result
 
 
-async def carry_async(client: AsyncClient, requests: Requests[Result]) -> Result:
-    """Answers are worked on in a thread: a sample of the index would hold up the event loop."""
+async def carry_async(
+    client: AsyncClient, requests: Requests[Result], quick_bytes: int = 0
+) -> Result:
+    """An answer is worked on in a thread, to spare the event loop, unless under `quick_bytes`."""
     run = _Run(requests, client.address)
     answer: bytes | ClusterError
     while request := run.request:
@@ -67,7 +69,10 @@ async def carry_async(client: AsyncClient, requests: Requests[Result]) -> Result
             answer = await client.request(request.method, request.path, request.body)
         except ClusterError as error:
             answer = error
-        await asyncio.to_thread(run.resume, answer)
+        if isinstance(answer, bytes) and len(answer) < quick_bytes:
+            run.resume(answer)
+        else:
+            await asyncio.to_thread(run.resume, answer)
     return run.result
 
 

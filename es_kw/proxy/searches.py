@@ -4,14 +4,16 @@ import asyncio
 import threading
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 from enum import StrEnum
 from functools import partial
+from weakref import WeakValueDictionary
 
 import msgspec
 
 from es_kw.errors import TooLargeError, UsageError
-from es_kw.faceting.requests import carry_async
+from es_kw.faceting.requests import Requests, Result, carry_async
 from es_kw.index.async_transport import AsyncClient
 from es_kw.index.failures import UnreachableError
 from es_kw.index.transport import JSON_HEADERS, parameter_text
@@ -28,6 +30,8 @@ from es_kw.web.metrics import Metrics
 MAX_SEARCH_BYTES = 2_000_000  # A larger body passes through unread.
 FACETS_TIMEOUT_S = 5.0  # After the answer to the search itself.
 MAX_MEMORIES = 256  # Each is one caller's, of one index, and may hold a sample of that index.
+# The keywords of fifty hits are worked on at once, and only a larger sample in a thread.
+_QUICK_BYTES = 64_000
 _JSON: Headers = [(name.encode(), value.encode()) for name, value in JSON_HEADERS.items()]
 
 
@@ -42,6 +46,7 @@ class Searches:
     def __init__(self, upstream: Upstream, metrics: Metrics) -> None:
         self._upstream = upstream
         self._memories: OrderedDict[tuple[bytes, str], Memory] = OrderedDict()
+        self._turns: WeakValueDictionary[tuple[bytes, str], asyncio.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()  # After a look-up, planning goes on in a thread.
         self._outcomes = metrics.counter(
             "es_kw_proxy_facets", "Facets given, and why others were not.", ["outcome"]
@@ -66,8 +71,7 @@ class Searches:
         return replace(request, body=_once(bytes(sent))), plan if plan and plan.changes else None
 
     def start_facets(self, request: Request, plan: Plan) -> list[asyncio.Task[bytes | None]]:
-        client = _CallersClient(self._upstream, request.headers)
-        return [asyncio.create_task(carry_async(client, requests)) for requests in plan.facets]
+        return [asyncio.create_task(self._carry(request, requests)) for requests in plan.facets]
 
     async def answers(self, facets: list[asyncio.Task[bytes | None]]) -> Answers:
         """The cluster has answered the search itself, which must not wait long for its facets."""
@@ -93,17 +97,30 @@ class Searches:
         if not may_change(body):
             return None
         await hold(len(body))
-        memory_of = partial(self._memory, caller_of(request.headers))
-        planning = plan_requests(memory_of, _lines(request, body))
+        caller, lines = caller_of(request.headers), _lines(request, body)
+        planning = plan_requests(partial(self._memory, caller), lines)
         try:
-            async with asyncio.timeout(TIMEOUT_S):
-                plan = await carry_async(_CallersClient(self._upstream, request.headers), planning)
+            async with asyncio.timeout(TIMEOUT_S), self._turn(caller, lines):
+                plan = await self._carry(request, planning)
         except TimeoutError:
             self._outcomes.labels(Outcome.LOOKUP_FAILED).inc()
             return None
         if plan.unread:
             self._outcomes.labels(Outcome.LOOKUP_FAILED).inc(plan.unread)
         return plan
+
+    async def _carry(self, request: Request, requests: Requests[Result]) -> Result:
+        client = _CallersClient(self._upstream, request.headers)
+        return await carry_async(client, requests, _QUICK_BYTES)
+
+    def _turn(
+        self, caller: bytes, lines: list[bytes | Search]
+    ) -> AbstractAsyncContextManager[None]:
+        """A caller's first searches are planned in turn, so that only one samples the index."""
+        name = next((line.name for line in lines if isinstance(line, Search)), None)
+        if not name or self._memory(caller, name).catalogs:
+            return nullcontext()
+        return self._turns.setdefault((caller, name), asyncio.Lock())
 
     def _memory(self, caller: bytes, index: str) -> Memory:
         with self._lock:

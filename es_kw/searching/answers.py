@@ -20,7 +20,7 @@ _UNKNOWN_ERROR = -1  # As the cluster says that it cannot bound a count's error.
 
 class Question(NamedTuple):
     aggregation: FacetAggregation
-    clicked: Sequence[str]  # The keys of the whole search, its post_filter included.
+    clicked: Sequence[str]  # In the query, the post_filter and the filters around it.
     collapse_field: str | None
     labels_in_meta: bool
 
@@ -60,6 +60,9 @@ def _facet_query(question: Question, layouts: Mapping[str, Layout]) -> FacetQuer
     aggregation = question.aggregation
     selection = Selection(aggregation.target)
     query, *filters = map(selection.take_from, (aggregation.query, *aggregation.filters))
+    if not selection.is_valid:
+        selection = Selection(aggregation.target)
+        query, *filters = aggregation.query, *aggregation.filters
     options = FacetOptions(
         size=min(aggregation.size + len(set(selection.excluded)), MAX_SIZE),
         selected=selection.selected,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from es_kw.faceting.click import click_filter
-from es_kw.faceting.options import fold
+from es_kw.faceting.options import MAX_SELECTED, fold
 from es_kw.index.layout import Layout
 from es_kw.index.query import MAX_QUERY_CHARS, Dsl, as_list
 
@@ -99,6 +99,8 @@ class Selection:
         match clause:
             case {"constant_score": {"filter": inner} as body}:
                 return {"constant_score": {**body, "filter": self.take_from(inner)}}
+            case {"function_score": {"query": inner} as body} if "min_score" not in body:
+                return {"function_score": {**body, "query": self.take_from(inner)}}
             case {"bool": dict(body)}:
                 rest = dict(body)
                 for part in ("must", "filter"):
@@ -108,6 +110,12 @@ class Selection:
                 rest["must_not"] = [one for one, keys in barred if not keys]
                 return {"bool": rest}
         return clause
+
+    @property
+    def is_valid(self) -> bool:
+        """Whether `facets` takes it. A query may, for one, select and exclude the same key."""
+        keys = [key for group in self.selected for key in group]
+        return len(keys) + len(self.excluded) <= MAX_SELECTED and not {*keys} & {*self.excluded}
 
     def _any_of(self, clause: object) -> tuple[str, ...]:
         """Its keys, if all that the clause asks for is one of them."""

@@ -30,6 +30,7 @@ from es_kw.searching.placeholders import Answers, placeholder
 from es_kw.terminal import printable
 
 MAX_AGGREGATIONS = 20  # Answered with facets in one request. Each takes two searches or more.
+MAX_CLICKS = 2000  # Keys in one request, repeats included. Each becomes a far longer filter.
 # Their matches cannot be put as a query. Clicks stay plain too, to agree with the cluster's counts.
 _OTHER_RETRIEVAL = {"knn", "retriever", "sub_searches"}
 # A number with a fraction is kept as it was written.
@@ -51,6 +52,7 @@ class Plan:
 
     lines: list[bytes | Dsl] = field(default_factory=list)  # As bytes, those that do not change.
     facets: list[Requests[bytes | None]] = field(default_factory=list)
+    clicks: int = 0
     unread: int = 0  # Searches that go on unchanged because the index's settings could not be read.
     places: list[tuple[Dsl, FacetAggregation]] = field(default_factory=list)  # One for each facets.
 
@@ -84,7 +86,8 @@ def plan_requests(
             plan.lines.append(line)
             continue
         changed = None
-        if line.name and may_change(line.body):
+        # A gateway would read a name of dots as a step out of the cluster's path.
+        if line.name and line.name.strip(".") and may_change(line.body):
             try:
                 changed = yield from _change_requests(plan, memory_of(line.name), line.name, line)
             except Exception as error:  # Whatever went wrong, the search must still be answered.
@@ -111,8 +114,10 @@ def _change_requests(
     room = MAX_AGGREGATIONS - len(plan.facets)
     aggregations = facet_aggregations(body, search.parameters, targets)[:room]
     used = {one.target for one in clicks} | {one.target for one in aggregations}
-    if not used or len({key for click in clicks for key in click.keys}) > MAX_SELECTED:
+    keys = [key for click in clicks for key in click.keys]
+    if not used or len(set(keys)) > MAX_SELECTED or plan.clicks + len(keys) > MAX_CLICKS:
         return None
+    plan.clicks += len(keys)
 
     catalogs = {}
     for target in used:
@@ -122,14 +127,20 @@ def _change_requests(
     parameters = {name: one for name, one in search.parameters.items() if name in SHARED_PARAMETERS}
     sections = {name: one for name, one in body.items() if name in SHARED_SECTIONS}
     for aggregation in aggregations:
-        keys = (key for one in clicks if one.target == aggregation.target for key in one.keys)
         question = Question(
-            aggregation, list(dict.fromkeys(keys)), _collapse_field(body), search.labels_in_meta
+            aggregation, _ticked(body, aggregation), _collapse_field(body), search.labels_in_meta
         )
         searches = answer_searches(question, catalogs[aggregation.target], layouts)
         plan.facets.append(_encoded_or_none(sent_to(index, searches, parameters, sections)))
         plan.places.append((changed, aggregation))
     return changed
+
+
+def _ticked(body: Dsl, aggregation: FacetAggregation) -> list[str]:
+    """The keys that a visitor has chosen, and not those that another aggregation counts."""
+    clauses = [body.get("query"), body.get("post_filter"), *aggregation.filters]
+    clicks = clicks_in({"filter": clauses}, [aggregation.target])
+    return list(dict.fromkeys(key for click in clicks for key in click.keys))
 
 
 def _collapse_field(body: Dsl) -> str | None:

@@ -2,6 +2,7 @@ import gzip
 import json
 import re
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -125,6 +126,15 @@ def test_nothing_remembered_for_one_caller_serves_another(through_tap, tap, repo
     assert answers["owner"] == expected
     assert "label" not in answers["guest"][0]
     assert counted(through_tap, "lookup_failed") == before + 1
+
+
+def test_a_callers_first_searches_sample_the_index_once(through_tap, tap, reports, expected):
+    def ask(_):
+        return through_tap.post(f"/{reports}/_search", json=BODY, headers={"authorization": "new"})
+
+    with ThreadPoolExecutor(6) as pool:
+        assert [buckets(one.json()) for one in pool.map(ask, range(6))] == [expected] * 6
+    assert sum(b"random_score" in one.body for one in tap.requests) == 1
 
 
 def test_a_body_past_the_limit_passes_through(http, reports):

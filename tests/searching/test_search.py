@@ -12,6 +12,7 @@ import es_kw
 from es_kw.errors import UsageError
 from es_kw.index.failures import ClusterError
 from es_kw.searching.calls import async_facets, async_search, search
+from es_kw.searching.clicks import clicks_in
 from es_kw.searching.placeholders import Filler, placeholder
 from es_kw.settings import Settings
 from tests.faceting.indices import TEXT, create, document, energy_documents
@@ -175,6 +176,42 @@ def test_a_target_inside_an_object_of_an_index_with_a_dot(client, index_name):
     create(client, name, documents, properties={"text": TEXT}, settings=chosen)
     answer = search(client, name, {"aggs": {"kw": {"terms": {"field": target}}}})
     assert buckets(answer) == as_buckets(es_kw.facets(client, name, "")) != []
+
+
+def test_an_index_with_keywords_of_its_own_keeps_them_among_ours(client, reports, index_name):
+    own, empty = f"{index_name}-own", f"{index_name}-empty"
+    client.request("PUT", f"/{empty}")
+    client.request(
+        "PUT", f"/{own}", {"mappings": {"properties": {"keywords": {"type": "keyword"}}}}
+    )
+    body = {"query": click("heat pump"), "aggs": FACETS}
+    assert "label" in buckets(search(client, f"{reports},{empty}", body))[0]
+    both = f"{reports},{own}"
+    assert buckets(search(client, both, body)) == buckets(direct(client, both, body))
+
+
+def test_a_key_may_be_both_selected_and_excluded(client, reports):
+    query = {"bool": {"filter": click("blade", "radiator"), "must_not": click("blade")}}
+    answer = search(client, reports, {"query": query, "aggs": FACETS})
+    assert {"key": "radiator", "doc_count": total(answer), "label": "Radiator"} in buckets(answer)
+
+
+def test_clicks_are_found_in_clauses_and_not_in_data():
+    body = {
+        "query": {
+            "hybrid": {
+                "queries": [
+                    {"knn": {"vector": {"k": 5, "filter": click("a")}}},
+                    {"knn": {"field": "vector", "filter": [click("b")]}},
+                    {"function_score": {"functions": [{"filter": click("c"), "weight": 2}]}},
+                    {"percolate": {"document": click("no")}},
+                    {"script_score": {"query": click("D"), "script": {"params": click("no")}}},
+                    {"terms": {"keywords": {"index": "lists", "id": "1", "path": "keys"}}},
+                ]
+            }
+        }
+    }
+    assert [one.keys for one in clicks_in(body, ["keywords"])] == [("a",), ("b",), ("c",), ("d",)]
 
 
 def test_a_body_may_hold_what_the_official_clients_take(server, reports):
