@@ -108,7 +108,7 @@ def load_s(url: str, load_url: str, documents: Sequence[Json]) -> float:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--documents", type=int, help="use only this many")
-    parser.add_argument("--requests", type=int, default=1500, help="of each kind, on each side")
+    parser.add_argument("--requests", type=int, default=1000, help="of each kind, on each side")
     parser.add_argument("--searches", type=int, default=600, help="with facets, on each side")
     parser.add_argument("--rounds", type=int, default=3, help="of loading")
     given = parser.parse_args()

@@ -123,6 +123,8 @@ def narrowed(query: Dsl, filters: Sequence[Dsl]) -> Dsl:
 
 
 def as_list(clauses: Any) -> Sequence[Any]:
+    if clauses is None:  # The cluster takes a null part of a bool query for an absent one.
+        return []
     return clauses if isinstance(clauses, list | tuple) else [clauses]
 
 

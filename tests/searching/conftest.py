@@ -2,7 +2,7 @@ import uuid
 
 import pytest
 
-from es_kw.searching.calls import search
+from es_kw import search
 from tests.faceting.indices import TEXT, add_tenant_aliases, create, document, energy_documents
 
 ENERGY = {"match": {"text": "energy"}}

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from opensearchpy import AsyncOpenSearch, OpenSearch
 
 import es_kw
+from es_kw import async_facets, async_search, search
 from es_kw.errors import UsageError
 from es_kw.index.failures import ClusterError
-from es_kw.searching.calls import async_facets, async_search, search
 from es_kw.searching.clicks import clicks_in
 from es_kw.searching.placeholders import Filler, placeholder
 from es_kw.settings import Settings
@@ -49,7 +49,7 @@ def test_only_the_keywords_aggregation_differs_from_the_clusters_answer(client, 
 def test_clicks_in_the_query_are_the_selection_of_facets(client, reports):
     either = {"bool": {"should": [click("heat pump"), click("solar panel")]}}
     query = {"bool": {"must": ENERGY, "filter": [either, click("subsidy")]}}
-    query["bool"]["must_not"] = click("rooftop")
+    query["bool"] |= {"must_not": click("rooftop")}
     answer = search(client, reports, {"query": query, "aggs": FACETS})
     selected = [["heat pump", "solar panel"], "subsidy"]
     expected = es_kw.facets(client, reports, ENERGY, 50, 11, selected, excluded=["rooftop"])
@@ -190,6 +190,12 @@ def test_an_index_with_keywords_of_its_own_keeps_them_among_ours(client, reports
     assert buckets(search(client, both, body)) == buckets(direct(client, both, body))
 
 
+def test_a_null_part_of_a_bool_query_is_an_absent_one(client, reports):
+    query = {"bool": {"must": ENERGY, "filter": None, "must_not": None}}
+    answer = search(client, reports, {"query": query, "aggs": FACETS})
+    assert buckets(answer) == as_buckets(es_kw.facets(client, reports, ENERGY))
+
+
 def test_a_key_may_be_both_selected_and_excluded(client, reports):
     query = {"bool": {"filter": click("blade", "radiator"), "must_not": click("blade")}}
     answer = search(client, reports, {"query": query, "aggs": FACETS})
@@ -233,6 +239,7 @@ def test_async_clients_get_the_same_answers(server, client, reports, client_clas
         async with client_class(urls) as own:
             with pytest.raises(ClusterError, match="unknown query"):
                 await async_search(own, reports, body | {"query": {"nonsense": {}}})
+            assert total(await async_search(own, reports)) == 126
             found = await async_facets(own, reports, ENERGY, selected=["subsidy"])
             return await async_search(own, reports, body), found
 
