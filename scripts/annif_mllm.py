@@ -10,9 +10,9 @@ import time
 from types import SimpleNamespace
 
 from annif.analyzer import get_analyzer
-from annif.corpus import Document, DocumentList, Subject, SubjectSet
+from annif.corpus import Document, DocumentList, SubjectSet
 from annif.lexical.mllm import MLLMModel
-from annif.vocab import SubjectIndexFile
+from annif.vocab import Subject, SubjectIndexFile
 from rdflib import RDF, SKOS, Graph, Literal, URIRef
 
 STEMMERS = {"en": "english", "fr": "french", "de": "german", "es": "spanish", "pt": "portuguese"}

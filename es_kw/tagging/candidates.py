@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled, inlined
-from es_kw.tagging.patterns import NO_TAG, Patterns
+from es_kw.tagging.patterns import NO_TAG, Patterns, may_hold
 from es_kw.tagging.stems import BREAK
 from es_kw.text.hashing import ABSENT, EMPTY, extend, look_up
 
 CUES_PER_DOCUMENT = 60
-_ASSOCIATED_TAGS = 15
+_ASSOCIATED_TAGS = 12
 NO_KEYWORD = -1
 
 KEYWORD = np.dtype(
@@ -119,24 +119,24 @@ def _start(candidate: Record, tag: int, keyword: int) -> None:
 def find_mentions(text: Array, patterns: Patterns) -> Array:
     """A row of the tag and its place for each mention, in the order of the text."""
     mentions = np.empty((len(text), 2), np.int32)
-    size = _fill_mentions(mentions, text, patterns.table, patterns.rows)
+    size = _fill_mentions(mentions, text, patterns)
     if size > len(mentions):
         mentions = np.empty((size, 2), np.int32)
-        _fill_mentions(mentions, text, patterns.table, patterns.rows)
+        _fill_mentions(mentions, text, patterns)
     return mentions[:size]
 
 
 @compiled
-def _fill_mentions(mentions: Array, text: Array, table: Array, rows: Array) -> int:
+def _fill_mentions(mentions: Array, text: Array, patterns: Patterns) -> int:
     """Returns how many there are, even if they do not all fit."""
-    size = 0
+    size, rows = 0, patterns.rows
     for start in range(len(text)):
         if text[start] == BREAK:
             continue
         hashed = EMPTY
         for at in range(start, len(text)):
             hashed = extend(hashed, text[at])
-            row = look_up(table, hashed)
+            row = look_up(patterns.table, hashed) if may_hold(patterns.sieve, hashed) else ABSENT
             if row == ABSENT:
                 break
             goes_on = rows[row]["tag"] == NO_TAG
@@ -170,22 +170,26 @@ def _associate(counts: Array, distinct: Array, known: Knowledge) -> Array:
     association, links = known.association, known.links
     for at in used:
         weight = np.float32(weights[at] / np.sqrt(square))
-        for row in range(known.link_starts[cues[at]], known.link_starts[cues[at] + 1]):
-            tag = hinted[size] = links[row]["tag"]
+        for link in links[known.link_starts[cues[at]] : known.link_starts[cues[at] + 1]]:
+            tag = hinted[size] = np.uint32(link["tag"])
             size += int(association[tag] == 0)
-            association[tag] += weight * links[row]["weight"]
+            association[tag] += weight * link["weight"]
     return hinted[:size]
 
 
 @allocating
 def highest(values: Array, limit: int) -> Array:
     """The places of the highest values, best first. Ties go to the earlier."""
-    places, size = np.empty(limit + 1, np.int64), 0
+    places, best = np.empty(limit + 1, np.int64), np.empty(limit + 1, values.dtype)
+    size, one = np.uint64(0), np.uint64(1)  # Unsigned, so that they index faster.
     for place in range(len(values)):
-        at = size
-        while at and values[place] > values[places[at - 1]]:
-            places[at] = places[at - 1]
-            at -= 1
-        places[at] = place
-        size = min(size + 1, limit)
+        value, at = values[place], size
+        if size < limit:
+            size += one
+        elif value <= best[size - one]:
+            continue
+        while at and value > best[at - one]:
+            places[at], best[at] = places[at - one], best[at - one]
+            at -= one
+        places[at], best[at] = place, value
     return places[:size]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from es_kw.jit import Array, compiled, kernel
+from es_kw.jit import Array, compiled, inlined, kernel
 from es_kw.languages import DEFAULT
 from es_kw.markup.blocks import Block, Role
 from es_kw.options import Options
@@ -21,6 +21,8 @@ PATTERN = np.dtype([("hash", np.uint64), ("tag", np.int64)])
 MOST_WORDS = 4  # Of a tag, that are also looked for one by one.
 
 _LONGEST_PATTERN = 32
+_SIEVE_BITS = 21  # 256 KB
+_SIEVE_SHIFT = np.uint64(64 - _SIEVE_BITS)
 _LONGEST_ACRONYM = 5
 _JOINTS = re.compile(r"[-_/\s]+")
 _QUALIFIER = re.compile(r"\s*\(.*\)$")  # "Mercury (planet)"
@@ -30,6 +32,7 @@ _IGNORED_IN_KEYS = tuple(map(ord, " -_"))
 
 class Patterns(NamedTuple):
     table: Array  # From a hash to its first row.
+    sieve: Array  # A bit for each hash in the table, which is too large for the processor's cache.
     rows: Array  # Sorted by hash. The start of a longer pattern has a row with NO_TAG.
     by_key: Array  # From the hash of a keyword's key to the tag that it names.
     words: Array  # For each tag, its first stems and then BREAK.
@@ -56,8 +59,25 @@ def patterns_of(tags: Sequence[Tag], languages: Sequence[str | None], options: O
     # Later entries win, and a tag's own key must win over another's synonym.
     names += [(tag.key, at) for at, tag in enumerate(tags)]
     return Patterns(
-        table_of(hashes, firsts, len(hashes)), rows, key_table(names), words, is_stopped
+        table_of(hashes, firsts, len(hashes)),
+        _sieve(hashes),
+        rows,
+        key_table(names),
+        words,
+        is_stopped,
     )
+
+
+def _sieve(hashes: Array) -> Array:
+    bits = np.zeros(1 << _SIEVE_BITS, bool)
+    bits[hashes >> _SIEVE_SHIFT] = True
+    return np.packbits(bits, bitorder="little")
+
+
+@inlined
+def may_hold(sieve: Array, hashed: Hash) -> bool:
+    bit = hashed >> _SIEVE_SHIFT
+    return bool(sieve[bit >> np.uint64(3)] >> (bit & np.uint64(7)) & np.uint64(1))
 
 
 def _variants(name: str) -> list[str]:

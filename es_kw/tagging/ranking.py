@@ -12,9 +12,10 @@ from es_kw.tagging.signals import measure
 from es_kw.text.hashing import ABSENT, look_up
 
 # A tag that the text does not spell is a guess. It must be this likely, even where there is room.
-_LEAST_CHANCE_OF_A_GUESS = 0.05
+_LEAST_LOG_ODDS_OF_A_GUESS = np.float32(math.log(0.05 / 0.95))
 _SPACE = ord(" ")
 _MOST_LOG_ODDS = 50.0
+_LANES = 32  # The numbers that one turn of a vectorised loop takes.
 
 
 @kernel
@@ -60,7 +61,7 @@ def rank(
             if one["keyword"] != NO_KEYWORD:
                 if look_up(protected, own[one["keyword"]]["key"]) != ABSENT:
                     logits[at] = np.inf
-            elif not one["count"] and _chance(logits[at]) < _LEAST_CHANCE_OF_A_GUESS:
+            elif not one["count"] and logits[at] < _LEAST_LOG_ODDS_OF_A_GUESS:
                 logits[at] = -np.inf
         for at in highest(logits, top):
             if logits[at] == -np.inf:
@@ -78,22 +79,26 @@ def rank(
 
 @compiled
 def _chance(log_odds: float) -> float:
-    return 1 / (1 + math.exp(min(-log_odds, _MOST_LOG_ODDS)))
+    return 1 / (1 + math.exp(min(-np.float64(log_odds), _MOST_LOG_ODDS)))
 
 
 @allocating
 def _log_odds(signals: Array, weights: Array) -> Array:
-    """Most signals of a candidate are 0, and are skipped."""
-    inputs = signals.view(np.float32)
-    logits, hidden = np.zeros(len(signals)), np.empty(UNITS, np.float32)
+    """The inner loops run over the candidates, so that the processor takes many at a time."""
+    rows, width = signals.view(np.float32), -(-len(signals) // _LANES) * _LANES
+    inputs = np.zeros((SIGNAL_COUNT, width), np.float32)
     for at in range(len(signals)):
-        for unit in range(UNITS):
-            hidden[unit] = weights[SIGNAL_COUNT, unit]
         for signal in range(SIGNAL_COUNT):
-            value = inputs[at * SIGNAL_COUNT + signal]
-            if value:
-                for unit in range(UNITS):
-                    hidden[unit] += value * weights[signal, unit]
-        for unit in range(UNITS):
-            logits[at] += max(hidden[unit], np.float32(0)) * weights[SIGNAL_COUNT + 1, unit]
-    return logits
+            inputs[signal, at] = rows[at * SIGNAL_COUNT + signal]
+    logits, hidden = np.zeros(width, np.float32), np.empty(width, np.float32)
+    for unit in range(UNITS):
+        for at in range(width):
+            hidden[at] = weights[SIGNAL_COUNT, unit]
+        for signal in range(SIGNAL_COUNT):
+            weight = weights[signal, unit]
+            for at in range(width):
+                hidden[at] += inputs[signal, at] * weight
+        weight = weights[SIGNAL_COUNT + 1, unit]
+        for at in range(width):
+            logits[at] += (hidden[at] if hidden[at] > 0 else np.float32(0)) * weight
+    return logits[: len(signals)]

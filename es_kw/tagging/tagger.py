@@ -19,7 +19,7 @@ from es_kw.tagging.stems import stems_of
 from es_kw.text.hashing import text_of
 from es_kw.text.tokens import Batch
 
-KEYWORDS_CONSIDERED = 15  # Of blend's, at least: the model may prefer one from below the top ten.
+KEYWORDS_CONSIDERED = 12  # Of blend's, at least: the model may prefer one from below the top ten.
 
 
 class Texts(NamedTuple):

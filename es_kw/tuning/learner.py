@@ -20,7 +20,7 @@ from es_kw.tuning.matching import Gold
 from es_kw.tuning.statistics import Observations, matrix_of, statistics_of
 from es_kw.tuning.tag_set import TagSet
 
-FOLDS = 5
+_INNER_FOLDS = 10
 _MOST_DOCUMENTS_FITTED = 5000  # The network has few weights. The statistics use every document.
 _SETTINGS = Hyperparameters(steps=400, hidden_units=UNITS - 3)
 _LEAST_SHARE_OF_A_LANGUAGE = 0.02
@@ -113,12 +113,12 @@ class Learner:
     def _weights(self, rows: Array) -> Floats:
         """Each document is measured by the statistics of the other folds, as a new one would be."""
         parts = []
-        for fold in np.array_split(rows, 2 * FOLDS):
+        for fold in np.array_split(rows, _INNER_FOLDS):
             others = np.setdiff1d(rows, fold)
             counts, cues, links = statistics_of(self._seen, others)
             is_tag = (self._in_vocabulary | (counts["given"] > 0)) & ~self._patterns.is_stopped
             known = knowledge_of(counts, cues, links, len(others), is_tag, self._blank.closed)
-            for row in fold[: _MOST_DOCUMENTS_FITTED // (2 * FOLDS)]:
+            for row in fold[: _MOST_DOCUMENTS_FITTED // _INNER_FOLDS]:
                 one = self._documents[row]
                 candidates, signals = measured_candidates(
                     one.text.stems, one.title_length, one.text.keywords, self._patterns, known

@@ -49,6 +49,7 @@ class TagSet:
 
     def add_vocabulary(self, groups: list[list[str]], language: str | None) -> None:
         """Call it first. A term stays itself even where it is another's synonym."""
+        groups = [group for group in groups if self._identity(group[0], language)]
         numbers = [self._number(group[0], language) for group in groups]
         self._terms = [[] for _ in self._uses]
         for number, group in zip(numbers, groups, strict=True):
@@ -61,7 +62,7 @@ class TagSet:
         numbers = set()
         for tag in sorted(tags, key=folded):
             is_wanted = not only_terms or self._identity(tag, language) in self._numbers
-            if is_wanted and folded(tag):
+            if is_wanted and len(tag) <= LONGEST_TAG and self._identity(tag, language):
                 numbers.add(number := self._number(tag, language))
                 self._uses[number][tag] += 1
         return sorted(numbers)

@@ -1,5 +1,6 @@
 """`es_kw.tune`: learn from tagged documents, and measure whether that helps."""
 
+import math
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,11 +10,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from es_kw.errors import UsageError
+from es_kw.jit import Array
 from es_kw.keywords.extractor import Extractor
 from es_kw.keywords.types import Document
 from es_kw.options import Options, options_from
 from es_kw.tagging.model import Model, Validation
-from es_kw.tuning.learner import FOLDS, Analysed, Learner
+from es_kw.tuning.learner import Analysed, Learner
 from es_kw.tuning.tag_set import LONGEST_TAG, Vocabulary, term_groups
 from es_kw.tuning.tagged import TAGS_FIELD, Tagged, all_tagged
 
@@ -21,8 +23,10 @@ Progress = Callable[[str, int, int | None], None]  # The stage, what is done, an
 
 LEAST_DOCUMENTS = 20
 _SCORED_KEYWORDS = 10
+_FOLDS = 5
 _ENOUGH_HELD_OUT = 500
 _LEAST_GAIN = 1.0  # In standard errors.
+_MOST_OVERLONG_TAGS = 0.05  # As a share. A few are slips; many were not split as the user meant.
 _TERMS_FOR_DETECTION = 2000
 
 
@@ -56,8 +60,9 @@ def tune_tagged(
     progress = progress or (lambda *_: None)
     options = replace(options, top=_SCORED_KEYWORDS)
     terms = [] if vocabulary is None else term_groups(vocabulary)
-    _check_lengths((term for group in terms for term in group), "The vocabulary")
+    _check_lengths([term for group in terms for term in group])
     documents, untagged = _analysed(tagged, options, progress)
+    _check_lengths([tag for one in documents for tag in one.tags], _MOST_OVERLONG_TAGS)
     if len(documents) < LEAST_DOCUMENTS and (documents or untagged or not terms):
         raise UsageError(
             f"{len(documents)} of the {len(documents) + untagged:,} documents have tags in "
@@ -70,8 +75,8 @@ def tune_tagged(
         return learner.untrained()
 
     rows = np.arange(len(documents))
-    folds = np.array_split(rows, FOLDS)
-    folds = folds[: -(-_ENOUGH_HELD_OUT // len(folds[0]))]
+    folds = np.array_split(rows, _FOLDS)
+    folds = folds[: math.ceil(_ENOUGH_HELD_OUT / len(folds[0]))]
     scores: list[tuple[float, float]] = []
     for done, fold in enumerate(folds):
         progress("Fitting", done, len(folds) + 1)
@@ -97,7 +102,6 @@ def _analysed(
     extractor, found, untagged = Extractor(options), [], 0
     for read, one in enumerate(tagged, 1):
         if one.tags:
-            _check_lengths(one.tags, f"Document {one.id}")
             text, extraction = extractor.for_tuning(one.document)
             default = [keyword.label for keyword in extraction.keywords]
             analysed = Analysed(text, extraction.language, one.tags, default)
@@ -108,11 +112,12 @@ def _analysed(
     return [one for _, one in sorted(found, key=lambda pair: pair[0])], untagged
 
 
-def _check_lengths(tags: Iterable[str], owner: str) -> None:
-    if len(longest := max(tags, key=len, default="")) > LONGEST_TAG:
+def _check_lengths(tags: list[str], tolerated_share: float = 0) -> None:
+    overlong = [tag for tag in tags if len(tag) > LONGEST_TAG]
+    if len(overlong) > tolerated_share * len(tags):
         raise UsageError(
-            f"{owner} has a tag of more than {LONGEST_TAG} characters: {longest[:60]!r}. Give tags "
-            "as a list, or with commas or semicolons between them."
+            f"{len(overlong):,} of {len(tags):,} tags or terms have over {LONGEST_TAG} characters, "
+            f"such as {overlong[0][:60]!r}. Give them as a list, or with commas or semicolons."
         )
 
 
@@ -122,7 +127,7 @@ def _language_of(terms: list[list[str]], options: Options) -> Counter[str | None
 
 
 def _held_out_scores(
-    learner: Learner, documents: Sequence[Analysed], fold: np.ndarray[Any, Any]
+    learner: Learner, documents: Sequence[Analysed], fold: Array
 ) -> Iterator[tuple[float, float]]:
     """Each document's F1 without a model, and with one that was fitted on the other folds."""
     model = learner.model(np.setdiff1d(np.arange(len(documents)), fold))
