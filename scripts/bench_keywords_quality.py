@@ -13,9 +13,11 @@ from statistics import fmean
 
 import click
 from datasets import (
+    CHINESE_SET,
     ENGLISH_SETS,
     EUROPEAN_SETS,
     FRENCH_NEWS,
+    FURTHER_SETS,
     JAPANESE_SET,
     OTHER_DOMAINS,
     PAPER_SETS,
@@ -23,16 +25,18 @@ from datasets import (
     language_of,
 )
 from fit_weights import Corpus
-from peers import PEERS, joined, yake
+from peers import PEERS, jieba_tfidf, joined, yake
 from tables import print_markdown
 
 import es_kw
 from es_kw.keywords.signal_names import SIGNAL_GROUPS
+from es_kw.languages import profile_for
 from es_kw.options import METHODS
 
 Results = list[list[es_kw.Keyword]]
 PAPER_TOP = 15
-QUALITY_PEERS = {**PEERS, "YAKE, single words": partial(yake, longest=1)}
+JIEBA = "jieba, tf-idf"
+QUALITY_PEERS = {**PEERS, "YAKE, single words": partial(yake, longest=1), JIEBA: jieba_tfidf}
 PEER_PACKAGES = ("yake", "yake-rust", "rapid-textrank")
 
 
@@ -58,8 +62,11 @@ def method_f1(corpus: Corpus, name: str, method: str) -> float:
 
 def peer_f1(corpus: Corpus, name: str, peer: str, cache_dir: Path) -> float | None:
     """The peers are slow, so their labels are kept for as long as text and versions are equal."""
-    if name == JAPANESE_SET and not peer.startswith("YAKE"):
-        return None  # The others have no Japanese.
+    if peer == JIEBA:
+        if name != CHINESE_SET:
+            return None
+    elif profile_for(language_of(name)).segmentation and not peer.startswith("YAKE"):
+        return None  # The others cannot cut such text into words.
     documents = corpus.scored_documents(name)
     inputs = [peer, name, *map(version, PEER_PACKAGES), *map(joined, documents)]
     path = cache_dir / f"{hashlib.sha256(json.dumps(inputs).encode()).hexdigest()}.json"
@@ -75,10 +82,12 @@ def compare_with_peers(corpus: Corpus, cache_dir: Path | None) -> None:
         (ENGLISH_SETS, True),
         (OTHER_DOMAINS, True),
         ((JAPANESE_SET, *EUROPEAN_SETS), False),
+        (FURTHER_SETS, False),
     ):
         scores = {f"`{m}`": [method_f1(corpus, name, m) for name in names] for m in METHODS}
         if cache_dir:
             scores |= {p: [peer_f1(corpus, n, p, cache_dir) for n in names] for p in QUALITY_PEERS}
+        scores = {system: values for system, values in scores.items() if any(values)}
         rows = {
             system: _cells([*values, fmean(values)] if with_mean else values)
             for system, values in scores.items()

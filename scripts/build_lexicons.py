@@ -1,6 +1,6 @@
 """Build the word tables in es_kw/languages/data. Their sources are credited in the NOTICE there."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -8,29 +8,23 @@ import numpy as np
 import simplemma
 from english_words import EnglishWords
 from european_words import EuropeanWords
+from frequencies import zipfs
+from general_words import build_general
+from recognition_tables import RECOGNITION_TABLES
 from spelling_variants import (
     accent_variants,
     american_spellings,
     compound_spellings,
     english_accents,
 )
-from wordfreq import get_frequency_dict, top_n_list
 from wordnet import WordNet
 
-from es_kw.languages import PROFILES, lexicon, words
-from es_kw.languages.scripts import LATIN
+from es_kw.languages import PROFILES, lexicon, profile_for, words
 from es_kw.languages.tables import DATA, pack_traits
 from es_kw.languages.tables import pack_strings as strings
-from es_kw.text.detection import TRIGRAM_MARK, WORD_EDGE
 
 Rows = dict[str, list[int]]
 
-# Latin-script languages that es-kw must recognise in order to leave them alone.
-OTHER_LANGUAGES = "ca cs da fi fil hu id is lt lv nb pl ro sh sk sl sv tr vi"
-COMMONEST_WORDS = 800
-COMMONEST_TRIGRAMS = 900
-WORDS_FOR_TRIGRAMS = 30_000
-RAREST_TRIGRAM = 1e-5  # As a share of a language's trigrams.
 SPECIAL_ROWS = {
     lexicon.NAME_ROW: words.traits_row(noun=100, proper=100, acronym=1),
     lexicon.NUMBER_ROW: words.traits_row(kind=words.NUMBER),
@@ -40,11 +34,6 @@ SPECIAL_ROWS = {
 }
 
 
-def zipfs(lang: str) -> dict[str, int]:
-    frequencies = get_frequency_dict(lang)
-    return {word: round(10 * (np.log10(share) + 9)) for word, share in frequencies.items()}
-
-
 def common_words(lang: str, least_zipf: int) -> dict[str, int]:
     found = {word: zipf for word, zipf in zipfs(lang).items() if zipf >= least_zipf}
     if lang == "de":
@@ -52,7 +41,8 @@ def common_words(lang: str, least_zipf: int) -> dict[str, int]:
         for word, zipf in list(found.items()):
             spellings = {word.replace("ss", "ß"), "ß".join(word.rsplit("ss", 1))} - {word}
             found |= {one: zipf for one in sorted(spellings) if simplemma.is_known(one, lang)}
-    return {w: zipf for w, zipf in found.items() if w.isalpha() and (len(w) > 1 or lang == "ja")}
+    is_cut = profile_for(lang).segmentation is not None
+    return {w: zipf for w, zipf in found.items() if w.isalpha() and (len(w) > 1 or is_cut)}
 
 
 def ending_rows(rows: Rows) -> Rows:
@@ -161,59 +151,25 @@ def build_european(lang: str) -> None:
     save(lang, rows | ending_rows(rows), singulars, respellings)
 
 
-def build_japanese() -> None:
-    vocabulary = {w: zipf for w, zipf in common_words("ja", 27).items() if not w.isascii()}
+def build_segmented(lang: str) -> None:
+    vocabulary = {w: zipf for w, zipf in common_words(lang, 27).items() if not w.isascii()}
     rows = {word: words.traits_row(zipf=zipf) for word, zipf in vocabulary.items()}
-    save("ja", rows, {}, {})
-
-
-def trigram_shares(lang: str) -> dict[str, float]:
-    """How often each run of three letters occurs in the language's distinct words."""
-    edged = (
-        f"{WORD_EDGE}{word}{WORD_EDGE}"
-        for word in top_n_list(lang, WORDS_FOR_TRIGRAMS)
-        if word.isalpha()
-    )
-    counts = Counter(word[at : at + 3] for word in edged for at in range(len(word) - 2))
-    total = counts.total()
-    return {trigram: count / total for trigram, count in counts.most_common()}
-
-
-def build_common_words() -> None:
-    """Each language's commonest words and trigrams, with their frequency in every language."""
-    scripts = {one.code: one.scripts[0].name for one in PROFILES if not one.segmentation}
-    scripts = scripts | {
-        lang: LATIN.name for lang in OTHER_LANGUAGES.split() if lang not in scripts
-    }
-    commonest = {word for lang in scripts for word in top_n_list(lang, COMMONEST_WORDS)}
-    common = sorted(word for word in commonest if word.isalpha() and len(word) > 1)
-    shares = list(map(trigram_shares, scripts))
-    trigrams = sorted({one for found in shares for one in list(found)[:COMMONEST_TRIGRAMS]})
-    columns = [
-        [table.get(word, 0) for word in common]
-        + [round(10 * np.log10(max(found.get(one, 0), RAREST_TRIGRAM)) + 90) for one in trigrams]
-        for table, found in zip(map(zipfs, scripts), shares, strict=True)
-    ]
-    np.savez_compressed(
-        DATA / "common_words.npz",
-        languages=strings(scripts),
-        scripts=strings(scripts.values()),
-        words=strings([*common, *(TRIGRAM_MARK + one for one in trigrams)]),
-        zipfs=np.array(columns, np.uint8),
-    )
+    save(lang, rows, {}, {})
 
 
 @click.command(help=__doc__)
 @click.option("--wordnet", type=Path, default="/usr/share/wordnet", show_default=True)
 @click.argument("tables", nargs=-1)
 def main(wordnet: Path, tables: tuple[str, ...]) -> None:
-    for table in tables or (*(profile.code for profile in PROFILES), "common_words"):
+    for table in tables or (*(profile.code for profile in PROFILES), *RECOGNITION_TABLES):
         if table == "en":
             build_english(WordNet(wordnet))
-        elif table == "ja":
-            build_japanese()
-        elif table == "common_words":
-            build_common_words()
+        elif table in RECOGNITION_TABLES:
+            RECOGNITION_TABLES[table]()
+        elif profile_for(table).segmentation:
+            build_segmented(table)
+        elif profile_for(table).has_lemmas:
+            build_general(profile_for(table))
         else:
             build_european(table)
 

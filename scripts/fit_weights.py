@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 import click
 import numpy as np
 from datasets import (
+    CHINESE_SET,
     EUROPEAN_SETS,
     FRENCH_NEWS,
     JAPANESE_SET,
+    KOREAN_SET,
     OTHER_DOMAINS,
     PAPER_SETS,
+    RUSSIAN_SET,
     SCORED_DOCUMENTS,
     gold_of,
     language_of,
@@ -80,10 +83,22 @@ RECIPES = {
     "german": _european({"de-dhd": 3}),
     "spanish": _european({"es-wicc": 3}),
     "portuguese": _european({"pt-bn": 3}),
+    "russian": _european({RUSSIAN_SET: 5}),
+    "chinese": Recipe(_english_support(0.1) | {CHINESE_SET: 3}, Hyperparameters(steps=1000)),
+    "korean": Recipe(_english_support(0.3) | {KOREAN_SET: 3}, Hyperparameters(steps=600)),
     "european": _european(dict.fromkeys(EUROPEAN_SETS, 1)),  # For a language with no set.
 }
 # Each is its language's only set, or its only news. Any other set is left out whole.
-CROSS_VALIDATED = (JAPANESE_SET, FRENCH_NEWS, "de-dhd", "es-wicc", "pt-bn")
+CROSS_VALIDATED = (
+    JAPANESE_SET,
+    FRENCH_NEWS,
+    "de-dhd",
+    "es-wicc",
+    "pt-bn",
+    RUSSIAN_SET,
+    CHINESE_SET,
+    KOREAN_SET,
+)
 
 
 class Corpus:
@@ -147,14 +162,17 @@ def _opening(paper: dict[str, Any]) -> dict[str, Any]:
     return paper | {"text": paper["text"][:OPENING_CHARS].rpartition(". ")[0]}
 
 
-def write_weights(corpus: Corpus) -> None:
-    network.save_models(network.WEIGHTS_FILE, {name: corpus.model(name) for name in MODELS})
+def write_weights(corpus: Corpus, refitted: tuple[str, ...]) -> None:
+    with np.load(network.WEIGHTS_FILE) as saved:
+        models = {name: corpus.model(name) if name in refitted else saved[name] for name in MODELS}
+    network.save_models(network.WEIGHTS_FILE, models)
 
 
 @click.command(help=__doc__)
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
-def main(data: Path) -> None:
-    write_weights(Corpus(data))
+@click.argument("models", nargs=-1, type=click.Choice(MODELS))
+def main(data: Path, models: tuple[str, ...]) -> None:
+    write_weights(Corpus(data), models or MODELS)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,12 @@ def yake(lang: str, longest: int = 3) -> Peer:
     return lambda document: [label for label, _ in extractor.extract_keywords(joined(document))]
 
 
+def jieba_tfidf(_lang: str) -> Peer:
+    from jieba.analyse import extract_tags
+
+    return lambda document: extract_tags(joined(document), topK=10)
+
+
 def yake_rust(lang: str) -> Peer:
     from yake_rust import Yake
 

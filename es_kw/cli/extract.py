@@ -15,7 +15,8 @@ from es_kw.cli.json_lines import read_json_lines
 from es_kw.cli.output import format_option, print_json, print_table
 from es_kw.errors import TooLargeError
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Keyword, as_document
-from es_kw.languages import LANGUAGES
+from es_kw.languages import PROFILES
+from es_kw.languages.extras import extra_for, install_advice
 from es_kw.options import METHODS, Options
 from es_kw.terminal import printable
 
@@ -52,9 +53,12 @@ def extract(
     read = _read_json_lines if jsonl else _read_text
     for_ids, for_text = tee(entry for path in files or [STDIN] for entry in read(path, encoding))
     extractions = extractor.stream(document for _, document in for_text)
-    unsupported = 0
+    unsupported, missing_extras = 0, set()
     for extraction, (name, _) in zip(extractions, for_ids, strict=True):
-        unsupported += extraction.language is None
+        if extraction.language is None:
+            unsupported += 1
+            if (extra := extra_for(extraction.text)) and not extra.is_installed:
+                missing_extras.add(extra.name)
         if jsonl or output_format == "json":
             print_json({"id": _as_json(name), "keywords": extraction.keywords})
         else:
@@ -62,9 +66,11 @@ def extract(
     if unsupported:
         click.echo(
             f"{unsupported} document(s) have no keywords because their language is none of "
-            f"{', '.join(LANGUAGES)}.",
+            f"{', '.join(one.code for one in PROFILES if not one.missing_extra)}.",
             err=True,
         )
+    for missing in sorted(missing_extras):
+        click.echo(install_advice(missing), err=True)
 
 
 def _read_text(path: Path, encoding: str) -> Iterator[tuple[object, Document]]:

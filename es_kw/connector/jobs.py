@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import msgspec
 
+from es_kw.connector.report import NEEDS_EXTRA
 from es_kw.connector.resolved import Content, ResolvedSettings
 from es_kw.errors import EsKwError
 from es_kw.fields import field_values, values_at
@@ -13,6 +14,8 @@ from es_kw.index.indices import Index
 from es_kw.index.reader import Hit
 from es_kw.index.state import MAX_FAILURES, key_of
 from es_kw.index.writer import Change
+from es_kw.languages.extras import extra_for, installed_extras
+from es_kw.languages.profile import Extra
 from es_kw.settings import FORMAT, Settings
 from es_kw.stored import looks_packed, packed_fields, stored_in_source
 
@@ -93,6 +96,7 @@ class Clear(Job, frozen=True):
 
 class Enrich(Job, frozen=True):
     resolved: ResolvedSettings
+    extras: tuple[str, ...] = msgspec.field(default_factory=installed_extras)
 
     @property
     def settings(self) -> Settings:
@@ -101,9 +105,14 @@ class Enrich(Job, frozen=True):
     @property
     def identity(self) -> object:
         layout = self.resolved.layout
-        return FORMAT, self.target, self.resolved.fingerprint, layout.title_paths, layout.text_paths
+        paths = layout.title_paths, layout.text_paths
+        return FORMAT, self.target, self.resolved.fingerprint, *paths, self.extras
 
     def check_worker(self) -> None:
+        if missing := sorted(set(self.extras) - set(installed_extras())):
+            raise EsKwError(
+                f"A worker lacks an extra. Run pip install 'es-kw[{','.join(missing)}]' there."
+            )
         if self.settings.fingerprint() != self.resolved.fingerprint:
             raise EsKwError(
                 "A worker has another release of es-kw or another user dictionary than the run "
@@ -119,6 +128,8 @@ class Enrich(Job, frozen=True):
             if not extraction.keywords:
                 has_text = extraction.language is None and any(content.document)
                 tags += ("unsupported_language" if has_text else "empty",)
+                if has_text and (extra := _extra_for(content)) and not extra.is_installed:
+                    tags += (NEEDS_EXTRA + extra.name,)
             values = self.resolved.values(content, extraction)
             dropped = self.resolved.outdated(source, values)
             changes.append(Change(hit, source, values, dropped, tags=tags))
@@ -129,12 +140,24 @@ class Enrich(Job, frozen=True):
             content = self.resolved.read(source)
             try:
                 # Values that were stored before their fields were mapped are not indexed.
-                if self.resolved.is_current(source, content) and hit.matched_queries:
+                is_current = self.resolved.is_current(source, content) and hit.matched_queries
+                if is_current and not self._waited_for_extra(source, content):
                     outcome.counts["unchanged"] += 1
                 else:
                     yield hit, source, content
             except EsKwError as error:
                 outcome.fail(hit, str(error))
+
+    def _waited_for_extra(self, source: dict[str, Any], content: Content) -> bool:
+        """Extras stay out of the hash, so that installing one rewrites only what it improves."""
+        if not self.extras or field_values(source, self.target):
+            return False
+        extra = _extra_for(content)
+        return bool(extra and extra.is_installed and self.resolved.extract([content])[0].keywords)
+
+
+def _extra_for(content: Content) -> Extra | None:
+    return extra_for(" ".join([content.document.title, *content.document.texts]))
 
 
 class Inspect(Enrich, frozen=True):

@@ -9,6 +9,9 @@ import msgspec
 from es_kw.errors import EsKwError, UsageError
 from es_kw.index.cluster import StoppedError
 from es_kw.index.failures import UnreachableError
+from es_kw.languages.extras import install_advice
+
+NEEDS_EXTRA = "needs_extra:"  # With the extra's name, it is the name of a count.
 
 
 class Failure(msgspec.Struct, frozen=True):
@@ -40,6 +43,9 @@ class Report(msgspec.Struct, kw_only=True):
     byte_exact: int = 0
     empty: int = 0
     unsupported_language: int = 0
+    needs_extra: dict[
+        str, int
+    ] = {}  # Those of the unsupported that an extra would read, by its name.
     truncated: int = 0
     seconds: float = 0.0
     failures: list[Failure] = []  # At most 1,000 a shard are named.
@@ -57,6 +63,13 @@ class Report(msgspec.Struct, kw_only=True):
     def add(self, counts: Mapping[str, int]) -> None:
         for name in counts.keys() & self.__struct_fields__:
             setattr(self, name, getattr(self, name) + counts[name])
+        for name, count in counts.items():
+            if name.startswith(NEEDS_EXTRA):
+                extra = name.removeprefix(NEEDS_EXTRA)
+                self.needs_extra[extra] = self.needs_extra.get(extra, 0) + count
+                self.note(install_advice(extra))
+        if counts.get("unsupported_language"):
+            self.note("Some documents got no keywords because es-kw cannot read their language.")
 
     def note(self, text: str) -> None:
         if text not in self.notes:

@@ -1,9 +1,12 @@
 """What a facets call returns: the shape of a terms aggregation, and how far to trust it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
+
+from es_kw.stored import Stored
 
 
 @dataclass(slots=True)
@@ -46,6 +49,14 @@ class Facets:
             notes.append("One document matches, so there is nothing to narrow.")
         elif self.sampled and all(bucket.selected or bucket.excluded for bucket in self.buckets):
             notes.append("No keyword narrows these hits.")
+
+    def note_unread(self, stored: Iterable[Stored | None]) -> None:
+        """Say so if hits were enriched, but in a language that could not be read."""
+        if unread := sum(1 for one in stored if one and not one.keys and one.language is None):
+            self.notes.append(
+                f"{unread} of the top hits have no keywords because es-kw lacks their language. "
+                "Chinese and Korean need the extras es-kw[zh] and es-kw[ko]."
+            )
 
     def to_dict(self) -> dict[str, Any]:
         return dict(msgspec.to_builtins(self))

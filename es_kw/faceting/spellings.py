@@ -13,6 +13,7 @@ _POSSESSIVE = "s"
 _OWNERS = ("proper", "person", "group", "place")
 _SELDOM = 25  # Percent of a word's uses.
 _TAKES_ELISION = re.compile("[aeiouyhàâèéêîôœ]")
+_FAMILIAR_ZIPF = 4.5
 _COMMONEST_ELISIONS = 2  # A profile lists its article and its "of" first.
 
 
@@ -54,6 +55,8 @@ def _elisions(key: str, language: str) -> list[str]:
         profiles = [profile_of(key, language)]
     else:
         first = key.split()[0]
+        if zipf(first, None) >= _FAMILIAR_ZIPF and first.isascii():
+            return []  # English, so the other languages' tables need not be loaded.
         eliding = (one for one in PROFILES if one.elisions)
         profiles = [one for one in eliding if zipf(first, one.code) > zipf(first, None)]
     words = (word for one in profiles for word in one.elisions.split()[:_COMMONEST_ELISIONS])

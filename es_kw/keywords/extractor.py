@@ -39,7 +39,9 @@ def _zipf(language: str, word: str) -> float:
 
 # For joining broken words. A table is loaded only when it is asked.
 _LEXICONS = tuple(
-    Vocabulary(partial(_zipf, one.code), one.closes_compounds) for one in PROFILES if one.has_spaces
+    Vocabulary(partial(_zipf, one.code), one.closes_compounds)
+    for one in PROFILES
+    if one.has_spaces and not one.has_lemmas and not one.segmentation
 )
 
 

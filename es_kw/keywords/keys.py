@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from es_kw.jit import Array, kernel
 from es_kw.keywords.spelling import written_key
 from es_kw.languages import profile_for, words
-from es_kw.languages.morphology import singular, zipf
+from es_kw.languages.morphology import profile_of, singular, zipf
 from es_kw.markup.blocks import Block, Role
 from es_kw.markup.characters import normalised
 from es_kw.options import Options
@@ -30,7 +30,8 @@ def key_of(phrase: str, language: str | None = None) -> str:
     if len(text) > _LONGEST_PHRASE:
         return text.lower()
     with _lock:
-        batch = _analysis(profile_for(language).code).analyse([[Block(Role.PROSE, text)]])
+        profile = profile_for(language) if text.isascii() else profile_of(text, language)
+        batch = _analysis(profile.code).analyse([[Block(Role.PROSE, text)]])
         return text_of(_whole_key(*batch, compound_nouns())) or text.lower()
 
 

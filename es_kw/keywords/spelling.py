@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled
+from es_kw.keywords.dictionary_form import LONGEST_ENDING, head_of, write_key_as_label, write_lemmas
 from es_kw.keywords.phrases import Phrases, occurrences_of
 from es_kw.languages.lexicon import HYPHENS
 from es_kw.languages.words import IS_CLOSED, IS_HYPHENATED, IS_NAME, IS_POSSESSIVE
@@ -21,6 +22,7 @@ _CAPITALS = tok.NAMELIKE | tok.ALL_CAPITALS | tok.SMALL_ENDING  # Only the first
 _SPELLINGS_COMPARED = 12
 # What a spelling's vote counts where its capitals may be only those of a headline or a first word.
 _HEADLINE_VOTE, _FIRST_WORD_VOTE = 0.05, 0.2
+_DICTIONARY_FORM_VOTE = 20.0
 _USUAL_CHARACTERS, _USUAL_KEYWORDS = 32, 20  # For the first guess at the room needed.
 
 
@@ -62,7 +64,7 @@ def add_keywords(
     key_hashes, size = np.empty(len(rows), np.uint64), 0
     for at in range(len(rows)):
         phrase = phrases.table[rows[at]]
-        start = _commonest_spelling(phrase, phrases.starts, tokens)
+        start = _commonest_spelling(phrase, phrases.starts, tokens, batch.words)
         own = tokens[start : start + phrase["length"]]
         needed = length + _room_for(own, batch.words, batch.spellings)
         if needed > len(text):
@@ -78,7 +80,12 @@ def add_keywords(
         if twin < size:
             chosen.counts[first + twin] += phrase["count"]
             continue
-        length = _write_label(text, key_end, batch.codes, own[0]["start"], own[-1]["end"])
+        proclitic = batch.words[own[0]["word"]]["proclitic"]
+        if _is_labelled_by_key(own, batch.words):
+            length = write_key_as_label(text, length, key_end, batch.codes, own)
+        else:
+            first_letter = own[0]["start"] + proclitic
+            length = _write_label(text, key_end, batch.codes, first_letter, own[-1]["end"])
         chosen.scores[first + size], chosen.counts[first + size] = scores[at], phrase["count"]
         size += 1
     chosen.ends[0], chosen.ends[1] = length, first + size
@@ -113,12 +120,30 @@ def _room_for(phrase: Array, words: Array, spellings: Array) -> int:
         for start in (words[token["word"]]["form_start"], words[token["word"]]["singular_start"]):
             while spellings[start] != _NEWLINE:
                 room, start = room + 1, start + 1
-        room += len("'s ")
-    return int(room)
+        room += len("'s ") + LONGEST_ENDING
+    # There the label may be a second copy of the key.
+    return int(room) * (2 if GRAMMAR[phrase[0]["language"]]["has_lemmas"] else 1)
 
 
 @compiled
-def _commonest_spelling(phrase: Record, starts: Array, tokens: Array) -> int:
+def _is_labelled_by_key(phrase: Array, words: Array) -> bool:
+    """A stray case makes a poor label. But where genders are guessed, so would a wrong ending."""
+    grammar = GRAMMAR[phrase[0]["language"]]
+    if not grammar["has_lemmas"]:
+        return False
+    for token in phrase:
+        is_respelled = (
+            token["flags"] & tok.HYPHENATED and token["language"] != phrase[0]["language"]
+        )
+        if token["flags"] & tok.LISTED or is_respelled:
+            return False
+    is_inflected = words[phrase[0]["word"]]["form"] != words[phrase[0]["word"]]["singular"]
+    is_single = len(phrase) == 1 and (is_inflected or phrase[0]["flags"] & tok.CAPITALISED != 0)
+    return bool(grammar["knows_genders"] or is_single)
+
+
+@compiled
+def _commonest_spelling(phrase: Record, starts: Array, tokens: Array, words: Array) -> int:
     """The first token of an occurrence, preferring running text to headlines and broken lines."""
     first = phrase["first_occurrence"]
     end = first + min(phrase["count"], _SPELLINGS_COMPARED)
@@ -130,6 +155,10 @@ def _commonest_spelling(phrase: Record, starts: Array, tokens: Array) -> int:
             for word in range(phrase["length"]):
                 same &= tokens[starts[one] + word]["hash"] == tokens[starts[other] + word]["hash"]
             votes += same * _vote(tokens[starts[other]])
+        if GRAMMAR[tokens[starts[one]]["language"]]["has_lemmas"]:
+            own = tokens[starts[one] : starts[one] + phrase["length"]]
+            head = words[own[head_of(own, words)]["word"]]
+            votes *= _DICTIONARY_FORM_VOTE if head["form"] == head["singular"] else 1.0
         if votes > most_votes:
             winner, most_votes = starts[one], votes
     return int(winner)
@@ -184,6 +213,8 @@ def _write_key(
     compounds: Array,
 ) -> int:
     """The head is put in the singular, with any modifiers that agree. A name's head is ABSENT."""
+    if GRAMMAR[phrase[0]["language"]]["has_lemmas"]:
+        return write_lemmas(text, length, phrase, words, spellings)
     agree = GRAMMAR[phrase[0]["language"]]["modifiers_agree"]
     for at in range(len(phrase)):
         if at > 0 and phrase[at]["start"] > phrase[at - 1]["end"]:

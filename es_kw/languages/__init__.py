@@ -3,17 +3,24 @@
 Importing this package loads no table, and neither NumPy nor Numba.
 """
 
+from es_kw.languages.chinese import CHINESE
 from es_kw.languages.dutch import DUTCH
 from es_kw.languages.english import ENGLISH
 from es_kw.languages.french import FRENCH
+from es_kw.languages.general import GENERAL, RUSSIAN
 from es_kw.languages.german import GERMAN
 from es_kw.languages.italian import ITALIAN
 from es_kw.languages.japanese import JAPANESE
+from es_kw.languages.korean import KOREAN
 from es_kw.languages.portuguese import PORTUGUESE
 from es_kw.languages.profile import Profile
 from es_kw.languages.spanish import SPANISH
 
-PROFILES = (ENGLISH, JAPANESE, FRENCH, GERMAN, SPANISH, PORTUGUESE, ITALIAN, DUTCH)
+# Where languages share a script, the first stands in for a word whose language is not known.
+PROFILES = (
+    *(ENGLISH, KOREAN, JAPANESE, CHINESE, FRENCH, GERMAN, SPANISH, PORTUGUESE, ITALIAN, DUTCH),
+    *(RUSSIAN, *GENERAL),
+)
 LANGUAGES = tuple(profile.code for profile in PROFILES)
 # For a text whose language is not known, and for its script's words in the other scripts' texts.
 DEFAULT = ENGLISH

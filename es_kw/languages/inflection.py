@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from es_kw.languages import LANGUAGES, PROFILES
+from es_kw.languages import DEFAULT, LANGUAGES, PROFILES, profile_for
+from es_kw.languages.declension import declined
+from es_kw.languages.lemmas import LemmaTable, languages_with
 from es_kw.languages.lexicon import Lexicon, lexicon_for
 from es_kw.languages.morphology import profile_of
 from es_kw.languages.profile import Profile
@@ -12,26 +14,45 @@ from es_kw.languages.profile import Profile
 _MOST_SPELLINGS = 8
 _FAR_RARER = 1.5  # In Zipf units. "Childs" is no plural that a query needs.
 _FAMILIAR_ZIPF = 3.0
+_MOST_LANGUAGES = 2  # Related languages share many words.
+_PEERS = [one for one in PROFILES if one.scripts == DEFAULT.scripts and not one.has_lemmas]
 
 
 @lru_cache(maxsize=1 << 12)
 def spellings_of(key: str, language: str | None) -> tuple[str, ...]:
     profile = profile_of(key, language)
     if profile.segmentation:
-        return (key,)
+        return (key, *(key + particle for particle in profile.particles.split()))
     words = key.split(" ")
     profiles = [profile]
-    if language not in LANGUAGES and _looks_foreign(words, profile):
-        profiles = _likeliest_first(words, profile)
-    found = dict.fromkeys([key, *(one for each in profiles for one in _spellings(words, each))])
-    return tuple(islice(found, _MOST_SPELLINGS))
+    if language not in LANGUAGES:
+        if profile.has_lemmas:
+            profiles = _general_profiles(words, 0) or profiles
+        else:
+            if _looks_foreign(words, profile):
+                profiles = _likeliest_first(words, profile)
+            usual = max(sum(map(lexicon_for(one.code).zipf, words)) for one in profiles)
+            if (mean := usual / len(words)) < _FAMILIAR_ZIPF:
+                profiles += _general_profiles(words, mean + _FAR_RARER)
+    found = [key]
+    for each in profiles:
+        lexicon = lexicon_for(each.code)
+        if isinstance(lexicon, LemmaTable):
+            found += declined(key, lexicon, each)
+        else:
+            found += _spellings(words, lexicon, each)
+            found = list(islice(dict.fromkeys(found), _MOST_SPELLINGS))
+    return tuple(dict.fromkeys(found))
+
+
+def _general_profiles(words: list[str], least_zipf: float) -> list[Profile]:
+    found = languages_with(words)[:_MOST_LANGUAGES]
+    return [profile_for(code) for code, zipf in found if zipf >= max(least_zipf, found[0][1] - 1)]
 
 
 def _looks_foreign(words: list[str], default: Profile) -> bool:
     """Only then are the other languages' tables worth loading."""
-    is_linked = any(
-        word in _links(one) for word in words[1:-1] for one in PROFILES if one != default
-    )
+    is_linked = any(word in _links(one) for word in words[1:-1] for one in _PEERS if one != default)
     is_familiar = min(map(lexicon_for(default.code).zipf, words)) >= _FAMILIAR_ZIPF
     return (is_linked or not "".join(words).isascii()) and not is_familiar
 
@@ -42,13 +63,11 @@ def _links(profile: Profile) -> list[str]:
 
 def _likeliest_first(words: list[str], default: Profile) -> list[Profile]:
     """The language in which the words are commonest, and the default one if they may be its too."""
-    peers = [one for one in PROFILES if one.scripts == default.scripts]
-    best = max([default, *peers], key=lambda one: min(map(lexicon_for(one.code).zipf, words)))
+    best = max([default, *_PEERS], key=lambda one: min(map(lexicon_for(one.code).zipf, words)))
     return list(dict.fromkeys([best, default] if "".join(words).isascii() else [best]))
 
 
-def _spellings(words: list[str], profile: Profile) -> Iterator[str]:
-    lexicon = lexicon_for(profile.code)
+def _spellings(words: list[str], lexicon: Lexicon, profile: Profile) -> Iterator[str]:
     links = _links(profile)
     head = next((at for at, word in enumerate(words[1:]) if word in links), len(words) - 1)
     inflected = range(0 if profile.modifiers_agree else head, head + 1)

@@ -8,21 +8,17 @@ from es_kw.languages.scripts import HAN, HIRAGANA, KATAKANA, Script
 
 _MOST_KANJI_PER_KANA = 20
 _LONGEST_TEXT_WITHOUT_KANA = 40  # A short title may be all kanji: 東京都知事選挙.
-# Chinese function words and traditional forms that Japanese does not use.
-_CHINESE = (
-    "[這们們嗎吗呢麼么沒没說说與於將從裡很你妳您哪臺灣學國會體發對]"
-    "|.的.{0,12}[是了在和]|[是了在].{0,12}的."
-)
 
 
 def _is_japanese(text: str, counts: Mapping[Script, int]) -> bool:
     kana, kanji = counts[HIRAGANA] + counts[KATAKANA], counts[HAN]
     if kana:
         return kana * _MOST_KANJI_PER_KANA > kanji
-    if not 0 < kanji <= _LONGEST_TEXT_WITHOUT_KANA or re.search(_CHINESE, text):
+    if not 0 < kanji <= _LONGEST_TEXT_WITHOUT_KANA:
         return False
-    # The Japanese character set lacks most simplified Chinese characters.
-    return b"?" not in "".join(re.findall(f"[{HAN.characters}]", text)).encode("cp932", "replace")
+    from es_kw.languages.han import looks_japanese  # Imports NumPy.
+
+    return looks_japanese(" ".join(re.findall(f"[{HAN.characters}]+", text)))
 
 
 def _load_sudachi(user_dictionary: str | None) -> Segmenter:

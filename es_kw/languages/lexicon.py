@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, cached_property
 from itertools import compress, count
 from operator import ne
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import Stemmer
@@ -13,6 +13,9 @@ import Stemmer
 from es_kw.languages import profile_for, words
 from es_kw.languages.profile import Profile
 from es_kw.languages.tables import DATA, read_pairs, read_strings, read_traits
+
+if TYPE_CHECKING:
+    from es_kw.languages.lemmas import LemmaTable
 
 # Rows that stand for words outside the table. One that starts with ENDING covers that ending.
 ENDING, ENDING_LETTERS = "~", 3
@@ -272,5 +275,10 @@ class Lexicon:
 
 
 @cache
-def lexicon_for(language: str) -> Lexicon:
-    return Lexicon(profile_for(language))
+def lexicon_for(language: str) -> "Lexicon | LemmaTable":
+    profile = profile_for(language)
+    if profile.has_lemmas:
+        from es_kw.languages.lemmas import LemmaTable
+
+        return LemmaTable(profile)
+    return Lexicon(profile)

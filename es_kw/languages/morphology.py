@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING
 
 from es_kw.languages import DEFAULT, PROFILES, profile_for
 from es_kw.languages.profile import Profile, Segmenter
+from es_kw.languages.scripts import GREEK, Script
 
 if TYPE_CHECKING:
+    from es_kw.languages.lemmas import LemmaTable
     from es_kw.languages.lexicon import Lexicon
 
 _SCRIPTS = list(dict.fromkeys(script for profile in PROFILES for script in profile.scripts))
@@ -20,6 +22,7 @@ _SCRIPTS = list(dict.fromkeys(script for profile in PROFILES for script in profi
 UNSPACED_CHARACTERS = "".join(script.characters for script in _SCRIPTS if not script.has_spaces)
 UNSPACED_RUN = re.compile(f"[{UNSPACED_CHARACTERS}]+")
 _segmenting = threading.Lock()
+_MOST_SYMBOLS = 2
 _MOSTLY = 50  # Percent of a word's uses.
 
 
@@ -28,15 +31,37 @@ def is_unspaced(text: str) -> bool:
     return not text.isascii() and UNSPACED_RUN.search(text) is not None
 
 
+@lru_cache(maxsize=1 << 13)
 def profile_of(word: str, language: str | None) -> Profile:
     """The language's profile, unless the word is in another script."""
     profile = profile_for(language)
-    foreign = [] if word.isascii() else [ord(sign) for sign in word if not sign.isascii()]
-    for script in _SCRIPTS if foreign else ():
-        is_in_script = any(first <= c <= last for c in foreign for first, last in script.ranges)
-        if is_in_script and script not in DEFAULT.scripts:
-            return next(one for one in (profile, *PROFILES) if script in one.scripts)
+    counts = {} if word.isascii() else _count_scripts(word)
+    for script, count in counts.items():
+        # A Greek letter or two are symbols: "α-helix".
+        if script not in DEFAULT.scripts and count > (_MOST_SYMBOLS if script == GREEK else 0):
+            if script in profile.scripts:
+                return profile
+            first = next(one for one in PROFILES if script in one.scripts)
+            return (first.segmentation and segmented_profile(word)) or first
     return profile if profile.scripts == DEFAULT.scripts else DEFAULT
+
+
+def segmented_profile(text: str) -> Profile | None:
+    """The language of the part of a text that needs a segmenter, if it has such a part."""
+    counts = _count_scripts(text)
+    found = (
+        one for one in PROFILES if one.segmentation and one.segmentation.recognises(text, counts)
+    )
+    return next(found, None)
+
+
+def _count_scripts(text: str) -> dict[Script, int]:
+    return {script: sum(map(len, run.findall(text))) for script, run in _script_runs().items()}
+
+
+@cache
+def _script_runs() -> dict[Script, re.Pattern[str]]:
+    return {script: re.compile(f"[{script.characters}]+") for script in _SCRIPTS}
 
 
 def singular(word: str, language: str | None) -> str:
@@ -81,7 +106,7 @@ def is_date(word: str, language: str | None) -> bool:
 def segment(text: str, language: str | None) -> list[str]:
     """The shortest words of a text: by its language's segmenter, or else by its spaces."""
     profile = profile_of(text, language)
-    if not profile.segmentation:
+    if not profile.segmentation or profile.missing_extra:
         return text.split()
     with _segmenting:
         return [word for word in _segmenter(profile).shortest_words(text) if word.strip()]
@@ -101,14 +126,18 @@ def inflections(key: str, language: str | None) -> list[str]:
 
 
 def load_tables(*languages: str | None) -> None:
-    """Load these languages' tables now, and not while a first caller waits."""
+    """Load these languages' tables now, and not while a first caller waits.
+
+    The general profile's tables are large and many, so they and the extras' wait for their use.
+    """
     from es_kw.languages.lexicon import lexicon_for
 
-    for language in languages:
-        lexicon_for(profile_for(language).code)
+    for profile in map(profile_for, languages):
+        if not profile.has_lemmas and not (profile.segmentation and profile.segmentation.extra):
+            lexicon_for(profile.code)
 
 
-def _lexicon_of(word: str, language: str | None) -> "Lexicon":
+def _lexicon_of(word: str, language: str | None) -> "Lexicon | LemmaTable":
     from es_kw.languages.lexicon import lexicon_for  # Imports NumPy.
 
     return lexicon_for(profile_of(word, language).code)

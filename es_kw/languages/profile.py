@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from es_kw.languages.scripts import LATIN, Script
@@ -30,6 +32,22 @@ class Segmenter(Analyzer, Protocol):
         ...
 
 
+class Extra(NamedTuple):
+    """An optional part of the install."""
+
+    name: str
+    module: str
+
+    @property
+    def is_installed(self) -> bool:
+        return _can_import(self.module)
+
+
+@cache
+def _can_import(module: str) -> bool:
+    return find_spec(module) is not None
+
+
 class Segmentation(NamedTuple):
     """For a language whose words cannot be found by spaces and punctuation alone."""
 
@@ -38,6 +56,7 @@ class Segmentation(NamedTuple):
     # Whether a text holds the language, given how many characters it has of each script.
     recognises: Callable[[str, Mapping[Script, int]], bool]
     takes_user_dictionary: bool = False
+    extra: Extra | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -58,6 +77,19 @@ class Profile:
     plural_endings: tuple[str, ...] = ("",)  # A word outside the table is a plural only with one.
     # For words outside the table: a pattern whose group is a plural's root, and the singular's end.
     regular_plurals: tuple[tuple[str, str], ...] = ()
+
+    particles: str = ""  # They are written onto a noun, and an analyser leaves them there.
+
+    # The general profile
+    has_lemmas: bool = False  # Its table gives each form's lemma, and holds the function words.
+    head_comes_first: bool = False  # A noun's complement follows it: "министерство обороны".
+    adjectives_follow: bool = False  # They may stand after their noun.
+    # Each is "masculine,feminine,neuter" and perhaps ",plural". The first that fits a lemma counts.
+    adjective_endings: str = ""
+    knows_genders: bool = False  # From a dictionary, so a phrase's label can be rewritten too.
+    folded_letters: Mapping[str, str] = field(default_factory=dict)  # Before the lower case.
+    has_suffix_apostrophe: bool = False  # "Ankara'da"
+    joined_articles: tuple[str, ...] = ()  # With what may be joined before it; the bare one last.
 
     # Spelling in keys
     closes_compounds: bool = False  # "Corona-Pandemie" is "Coronapandemie", and not two words.
@@ -81,3 +113,8 @@ class Profile:
     @property
     def has_spaces(self) -> bool:
         return all(script.has_spaces for script in self.scripts)
+
+    @property
+    def missing_extra(self) -> Extra | None:
+        extra = self.segmentation.extra if self.segmentation else None
+        return extra if extra and not extra.is_installed else None

@@ -17,7 +17,12 @@ class Script(NamedTuple):
 
 
 LATIN = Script("Latin", ((0x41, 0x5A), (0x61, 0x7A), (0xAA, 0x2AF), (0x1E00, 0x1EFF)))
-GREEK = Script("Greek", ((0x370, 0x3FF),))
+# These count double, since their texts often quote Latin letters, and the reverse is rare.
+GREEK = Script("Greek", ((0x370, 0x3FF),), letters_per_sign=2)
+CYRILLIC = Script("Cyrillic", ((0x400, 0x52F),), letters_per_sign=2)
+ARABIC = Script("Arabic", ((0x600, 0x6FF),), letters_per_sign=2)
+DEVANAGARI = Script("Devanagari", ((0x900, 0x97F),), letters_per_sign=2)
+HANGUL = Script("Hangul", ((0xAC00, 0xD7A3),), letters_per_sign=3)
 HIRAGANA = Script(
     "Hiragana", ((0x3041, 0x3096), (0x309D, 0x309E)), letters_per_sign=3, has_spaces=False
 )

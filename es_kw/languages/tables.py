@@ -11,6 +11,11 @@ from es_kw.languages.words import KIND_COLUMN, KINDS_BY_NAME, TRAIT_NAMES
 
 DATA = Path(__file__).with_name("data")
 
+# In a table of lemmas, a row that starts with one of these stands for the unknown words, or the
+# unknown names, that have its ending. Its lemma starts with the third.
+WORD_ENDING, NAME_ENDING, LEMMA_ENDING = "~", "^", "="
+ENDING_LENGTHS = (5, 4, 3, 2)
+
 
 def read_strings(packed: NDArray[np.uint8]) -> list[str]:
     return packed.tobytes().decode().split("\n")

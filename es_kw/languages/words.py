@@ -44,6 +44,11 @@ USAGES = {
 # What the table of compounds says of a phrase, as bits. With none, it is a common noun.
 IS_NAME, IS_CLOSED, IS_HYPHENATED, IS_POSSESSIVE = 1, 2, 4, 8
 
+MASCULINE, FEMININE, NEUTER, PLURAL_ONLY = range(1, 5)  # The trait "gender"; 0 if unknown.
+# What a form may be, as bits of the trait "cases". With none, it is unknown.
+NOMINATIVE, GENITIVE, DATIVE, ACCUSATIVE, INSTRUMENTAL, LOCATIVE = (1 << bit for bit in range(6))
+IN_SINGULAR, IN_PLURAL = 1 << 6, 1 << 7
+
 # Parts of speech and meanings are percentages of the word's uses.
 PARTS_OF_SPEECH = ("noun", "adjective", "finite", "past", "gerund", "adverb")
 MEANINGS = ("person", "place", "time", "quantity", "action", "idea", "thing", "group")
@@ -59,6 +64,9 @@ TRAIT_NAMES = (
     "hiragana",
     "senses",
     "depth",  # In WordNet's hierarchy: "entity" is shallow, "spaniel" deep.
+    "gender",
+    "cases",
+    "proclitic",  # How many of its first letters are a joined "and" or preposition.
     *PARTS_OF_SPEECH,
     *MEANINGS,
 )

@@ -11,7 +11,9 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
 _NOT_TEXT = re.compile(r"[™℠\ud800-\udfff]")  # NFKC would glue ™ to its word as "TM".
 # NFKC is slow, so it is kept away from the common characters that it would leave alone.
-_UNCOMMON = re.compile(r"[^\0-\x7f·À-ıΑ-ω–—‘-”•←-∫∱-⋿、。「-】ぁ-ゖァ-ー一-鿿]+")
+_UNCOMMON = re.compile(
+    r"[^\0-\x7f«·»À-ıŁ-ňŊ-žȘ-țΆΈ-ώЀ-џء-يऄ-ह–—‘-”•←-∫∱-⋿、。「-】ぁ-ゖァ-ー一-鿿가-힣]+"
+)
 # Normalising sorts a letter's marks in quadratic time, so an absurd pile is broken up.
 _PILE_OF_MARKS = re.compile(r"[\W\uff9e\uff9f]{64}")
 _JAMO = re.compile(r"[\u1100-\u11ff]")  # They join into syllables.

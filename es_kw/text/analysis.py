@@ -14,7 +14,7 @@ from es_kw.markup.blocks import Block
 from es_kw.options import Options
 from es_kw.text import detection
 from es_kw.text import tokens as tok
-from es_kw.text.characters import SCRIPT_TABLE, classes_of
+from es_kw.text.characters import DEFAULT_SCRIPT, classes_in_all_scripts, classes_of
 from es_kw.text.compounds import compound_nouns
 from es_kw.text.hashing import code_points
 from es_kw.text.scanner import PADDING, assign_roles, scan
@@ -56,12 +56,10 @@ class TextAnalysis:
         joined = PADDING.join(["", *texts, ""])
         codes = code_points(joined)
         classes = classes_of(codes)
-        rows, blocks, morphemes = self._lay_out(documents, texts, codes)
+        rows, blocks, morphemes = self._lay_out(documents, texts, codes, classes)
         tokens = scan(codes, classes, rows, morphemes)
         assign_roles(blocks, tokens)
-        detection.choose_languages(
-            codes, classes, SCRIPT_TABLE, rows, tokens, *detection.common_words()
-        )
+        detection.choose_languages(codes, rows, tokens)
         try:
             self._vocabulary.intern(codes, rows, tokens)
         except BaseException:
@@ -73,7 +71,7 @@ class TextAnalysis:
         return tok.Batch(codes, rows, tokens, self._vocabulary.words, self._vocabulary.spellings)
 
     def _lay_out(
-        self, documents: Sequence[Sequence[Block]], texts: list[str], codes: Array
+        self, documents: Sequence[Sequence[Block]], texts: list[str], codes: Array, classes: Array
     ) -> _Layout:
         rows = []
         places: list[int] = []
@@ -94,8 +92,12 @@ class TextAnalysis:
                 reading = detection.read_scripts(text, codes[start:end])
             if self._language != tok.UNDECIDED:
                 reading = detection.given_language(self._language, reading)
-            if not is_ascii and reading.segmented_language != tok.UNSUPPORTED:
-                cuts += self._segmenter_for(reading.segmented_language).cut(text, start)
+            if not is_ascii:
+                reading = detection.as_installed(reading)
+                if reading.segmented_language != tok.UNSUPPORTED:
+                    cuts += self._segmenter_for(reading.segmented_language).cut(text, start)
+                if reading.script != DEFAULT_SCRIPT:
+                    classes[start:end] = classes_in_all_scripts(codes[start:end])
             rows.append((start, title_end, end, is_ascii, *reading, 0, 0))
             start = end + len(PADDING)
         return _Layout(

@@ -1,6 +1,7 @@
 """The class and the script of each character."""
 
 import unicodedata
+from functools import cache
 
 import numpy as np
 
@@ -35,6 +36,7 @@ SCRIPTS = tuple(dict.fromkeys(script for profile in PROFILES for script in profi
 DEFAULT_SCRIPT = SCRIPTS.index(DEFAULT.scripts[0])
 UNKNOWN_SCRIPT, NO_SCRIPT = len(SCRIPTS), len(SCRIPTS) + 1  # For other letters; for the rest.
 
+_SEGMENTED = {script for one in PROFILES if one.segmentation for script in one.scripts}
 _CODE_POINTS = 0x32400  # Unicode has no letters past this.
 _ASCII, _LOWER_CASE_BIT = 0x80, 0x20
 _MODIFIER_LETTERS, _COMBINING_ACCENTS = slice(0x2B0, 0x300), slice(0x300, 0x370)
@@ -47,6 +49,12 @@ _MARKS = {
     BRACKET: "([{<【〈",
     QUOTE: "\"“”„«»‘’'「」『』",
 }
+_OTHER_SCRIPTS_MARKS = {FULL_STOP: "؟۔।॥", COMMA: "،؛"}
+
+# The other case of each Latin, Greek and Cyrillic letter, and any other character itself.
+CASE_TABLE_SIZE = 0x530
+_CASED = np.arange(CASE_TABLE_SIZE, dtype=np.uint32).view("U1")
+LOWER_CASE, UPPER_CASE = (to(_CASED).view(np.uint32) for to in (np.strings.lower, np.strings.upper))
 
 
 def _tables() -> tuple[Array, Array]:
@@ -57,15 +65,15 @@ def _tables() -> tuple[Array, Array]:
     scripts[_MODIFIER_LETTERS], classes[_COMBINING_ACCENTS] = NO_SCRIPT, ACCENT
     for first, last in GREEK.ranges:
         classes[first : last + 1] = LETTER_SYMBOL
-    segmented = {script for one in PROFILES if one.segmentation for script in one.scripts}
     for number, script in enumerate(SCRIPTS):
         for span in (slice(first, last + 1) for first, last in script.ranges):
-            if script in segmented:
+            if script in _SEGMENTED:
                 classes[span] = NAME_SIGN if script.has_dotted_names else SIGN
                 scripts[span] = number
-            else:
+                continue
+            if number == DEFAULT_SCRIPT:
                 classes[span] = list(map(_spaced_class, characters[span].tolist()))
-                scripts[span][is_letter[span]] = number
+            scripts[span][is_letter[span]] = number
     for kind, marks in _MARKS.items():
         classes[[ord(mark) for mark in marks]] = kind
     return classes, scripts
@@ -84,6 +92,22 @@ _CLASS_TABLE, SCRIPT_TABLE = _tables()
 
 def classes_of(codes: Array) -> Array:
     return _classes_of(_CLASS_TABLE, codes)
+
+
+def classes_in_all_scripts(codes: Array) -> Array:
+    """For a text that is mainly in Greek, say. In any other, such letters are symbols."""
+    return _classes_of(_classes_for_all_scripts(), codes)
+
+
+@cache
+def _classes_for_all_scripts() -> Array:
+    classes = _CLASS_TABLE.copy()
+    for script in set(SCRIPTS) - _SEGMENTED:
+        for first, last in script.ranges:
+            classes[first : last + 1] = [_spaced_class(chr(c)) for c in range(first, last + 1)]
+    for kind, marks in _OTHER_SCRIPTS_MARKS.items():
+        classes[list(map(ord, marks))] = kind
+    return classes
 
 
 def count_scripts(codes: Array) -> list[int]:

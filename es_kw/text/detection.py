@@ -1,26 +1,22 @@
 """Which language a document is in: first by its script, then by its commonest words."""
 
-from functools import cache
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from es_kw.jit import Array, Record, allocating, compiled, inlined, kernel
-from es_kw.languages import DEFAULT, LANGUAGES, PROFILES
-from es_kw.languages.tables import DATA, read_strings
+from es_kw.languages import DEFAULT, PROFILES
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
-from es_kw.text.hashing import ABSENT, EMPTY, Hash, extend, look_up, phrase_table
-
-# The table ends with rows for runs of three letters: "#_ki", "#kin".
-TRIGRAM_MARK, WORD_EDGE = "#", "_"
+from es_kw.text.common_words import TRIGRAM_MARK, WORD_EDGE, CommonWords, all_words, common_words
+from es_kw.text.hashing import ABSENT, EMPTY, Hash, extend, look_up
 
 _LETTERS_PER_UNKNOWN_LETTER = 2
 _SAMPLED_WORDS = 160
 # In the unit of the zipf column: 10 is odds of ten to one.
-_RARE_ZIPF = 25
-_UNSUPPORTED_PRIOR = -20
 _MAIN_LANGUAGE_PRIOR = 40  # For one sentence of a document in two languages.
+_FULL_TABLE_FACTOR = 2  # It counts more words, so that head start must be longer.
 # A word shows a second language if it is this common there, and this much rarer in the first.
 _FUNCTION_ZIPF, _FOREIGN_MARGIN = 60, 17
 _TOKENS_PER_FOREIGN_WORD, _LEAST_FOREIGN_WORDS, _ENOUGH_FOREIGN_WORDS = 60, 2, 5
@@ -29,9 +25,13 @@ _SPELLED_OUT_PRIOR = 0.5  # Such a text needs only this share of a language's he
 _TRIGRAM_WEIGHT = 0.45  # They overlap, so each is less than a witness of its own.
 _NAME_WEIGHT = 0.5  # A word with a capital may be a foreign name.
 _PARTICLE_WEIGHT, _PARTICLE_LETTERS = 0.3, 2  # So may the "de" between two such words.
-_TO_LOWER_CASE = 0x20  # Right for the commonest Latin, Greek and Cyrillic letters.
+_LONGEST_FULLY_SPELLED_OUT = 60  # With a full table, which must tell close relatives apart.
+_NOT_PLAIN = tok.CAPITALISED | tok.HAS_DIGIT | tok.INNER_CAPITAL | tok.HYPHENATED | tok.MORPHEME
+_LEAST_PLAIN_ASCII, _TOKENS_PER_TELLING_WORD = 4, 32
+_KNOWN_ZIPF, _LEAST_JUDGED, _LEAST_KNOWN_SHARE = 35, 15, 0.25
+_LETTERS_PER_SIGN_OF_EXTRA = 4  # With more, the signs are a quoted name, and not worth a segmenter.
+_DEFAULT = PROFILES.index(DEFAULT)
 _MARK, _EDGE = ord(TRIGRAM_MARK), ord(WORD_EDGE)
-_CANDIDATE = np.dtype([("language", np.int64), ("script", np.int64), ("prior", np.int64)])
 
 _SEGMENTATIONS = {at: one.segmentation for at, one in enumerate(PROFILES) if one.segmentation}
 # The language of each script's words, where the document is mainly in another script.
@@ -46,12 +46,6 @@ _SPACED_SCRIPTS = {
     for number, script in enumerate(chars.SCRIPTS)
     if not PROFILES[_FIRST_LANGUAGES[number]].segmentation
 }
-
-
-class CommonWords(NamedTuple):
-    table: Array  # From a word, in lower case or in capitals, to its row of `zipfs`.
-    zipfs: Array  # A column for each candidate.
-    candidates: Array  # The languages that can be told apart, unsupported ones among them.
 
 
 class ScriptReading(NamedTuple):
@@ -81,8 +75,12 @@ def read_scripts(text: str, codes: Array) -> ScriptReading:
     total = sum(letters.values()) + _LETTERS_PER_UNKNOWN_LETTER * numbers[chars.UNKNOWN_SCRIPT]
     if total - readable > readable:
         return ScriptReading(tok.UNSUPPORTED, chars.DEFAULT_SCRIPT, tok.UNSUPPORTED)
-    language = segmented_language if segmented > letters[main] else tok.UNDECIDED
-    return ScriptReading(language, _SPACED_SCRIPTS[main], segmented_language)
+    if segmented > letters[main]:
+        return ScriptReading(segmented_language, chars.DEFAULT_SCRIPT, segmented_language)
+    is_quoted = segmented * _LETTERS_PER_SIGN_OF_EXTRA < letters[main]
+    if segmented and is_quoted and _SEGMENTATIONS[segmented_language].extra:
+        segmented_language = tok.UNSUPPORTED
+    return ScriptReading(tok.UNDECIDED, _SPACED_SCRIPTS[main], segmented_language)
 
 
 def given_language(language: int, reading: ScriptReading) -> ScriptReading:
@@ -93,68 +91,116 @@ def given_language(language: int, reading: ScriptReading) -> ScriptReading:
     return ScriptReading(language, script, reading.segmented_language)
 
 
-@cache
-def common_words() -> CommonWords:
-    with np.load(DATA / "common_words.npz") as data:
-        words, codes = read_strings(data["words"]), read_strings(data["languages"])
-        scripts = read_strings(data["scripts"])
-        zipfs = np.maximum(data["zipfs"].T, _RARE_ZIPF).copy()
-    table = phrase_table([*words, *map(str.upper, words)], np.tile(np.arange(len(words)), 2))
-    numbers = {script.name: number for number, script in enumerate(chars.SCRIPTS)}
-    known = {code: (at, PROFILES[at].prior) for at, code in enumerate(LANGUAGES)}
-    candidates = np.empty(len(codes), _CANDIDATE)
-    for at, (code, script) in enumerate(zip(codes, scripts, strict=True)):
-        language, prior = known.get(code, (tok.UNSUPPORTED, _UNSUPPORTED_PRIOR))
-        candidates[at] = language, numbers.get(script, chars.UNKNOWN_SCRIPT), prior
-    # An odd name must not cost a text its keywords, so letters never speak for a missing language.
-    trigrams = zipfs[next(at for at, word in enumerate(words) if word[0] == TRIGRAM_MARK) :]
-    trigrams[:, candidates["language"] == tok.UNSUPPORTED] = trigrams[
-        :, [codes.index(DEFAULT.code)]
-    ]
-    return CommonWords(table, zipfs, candidates)
+def as_installed(reading: ScriptReading) -> ScriptReading:
+    """Without its extra, a language is not cut, and a text that is mainly in it is not read."""
+    segmented = reading.segmented_language
+    if segmented == tok.UNSUPPORTED or not PROFILES[segmented].missing_extra:
+        return reading
+    language = tok.UNSUPPORTED if reading.language == segmented else reading.language
+    return ScriptReading(language, reading.script, tok.UNSUPPORTED)
+
+
+def choose_languages(codes: Array, documents: Array, tokens: Array) -> None:
+    """Settle what the scripts left open, and give each token its language."""
+    choose = partial(_choose_languages, codes, chars.SCRIPT_TABLE, documents, tokens)
+    if choose(*common_words()):
+        for script in set(documents["script"][documents["language"] == tok.UNDECIDED].tolist()):
+            choose(*all_words(script))
 
 
 class _Text(NamedTuple):
     codes: Array
-    classes: Array
     common: CommonWords
     scores: Array  # For each candidate, ten times log10 of its odds.
     seen: Array  # The rows of the common words met, plus one.
 
 
 @kernel
-def choose_languages(
+def _choose_languages(
     codes: Array,
-    classes: Array,
     script_table: Array,
     documents: Array,
     tokens: Array,
     table: Array,
     zipfs: Array,
     candidates: Array,
-) -> None:
-    """Settle what the scripts left open, and give each token its language."""
-    common = CommonWords(table, zipfs, candidates)
+    script: int,
+    is_full: bool,
+) -> int:
+    """Return how many documents this table leaves undecided."""
+    common = CommonWords(table, zipfs, candidates, script, is_full)
     seen = np.zeros(_SAMPLED_WORDS * 4, np.int32)
-    text = _Text(codes, classes, common, np.zeros(len(candidates), np.float32), seen)
+    text = _Text(codes, common, np.zeros(len(candidates), np.float32), seen)
+    undecided = 0
     for document in documents:
         own = tokens[document["first_token"] : document["end_token"]]
         main = ABSENT
         if document["language"] == tok.UNDECIDED:
-            _score(text, own)
-            main = _likeliest(text, document["script"], ABSENT, len(own))
-            language = _FIRST_LANGUAGES[document["script"]]
-            document["language"] = language if main == ABSENT else candidates[main]["language"]
+            main = _main_candidate(text, document, own)
+            if main == ABSENT:
+                undecided += 1
+                continue
+            document["language"] = candidates[main]["language"]
+        elif is_full:
+            continue
         _assign_languages(codes, script_table, document, own)
-        if main != ABSENT and _has_second_language(text, main, len(own)):
+        if main != ABSENT and is_full and _is_unfamiliar(text, own, main):
+            document["language"] = tok.UNSUPPORTED
+        elif main != ABSENT and _has_second_language(text, main, len(own)):
             document["language"] = _assign_by_sentence(text, own, main)
         if document["language"] == tok.UNSUPPORTED:
             document["end_token"] = document["first_token"]
+    return undecided
+
+
+@compiled
+def _main_candidate(text: _Text, document: Record, tokens: Array) -> int:
+    """ABSENT if it takes another table to tell."""
+    if document["script"] != text.common.script:
+        return ABSENT
+    _score(text, tokens)
+    main = _likeliest(text, ABSENT, len(tokens))
+    if text.common.is_full:
+        return main
+    is_default = text.common.candidates[main]["language"] == _DEFAULT
+    return main if is_default and not _lacks_words_of(text, document, tokens, main) else ABSENT
+
+
+@compiled
+def _lacks_words_of(text: _Text, document: Record, tokens: Array, main: int) -> bool:
+    """Whether a text that won by its head start has plain words, but few of that language's."""
+    plain, wanted = 0, 1 + min(len(tokens), _SAMPLED_WORDS) // _TOKENS_PER_TELLING_WORD
+    for token in tokens[:_SAMPLED_WORDS]:
+        row = look_up(text.common.table, extend(EMPTY, token["hash"]))
+        is_telling = row != ABSENT and token["end"] - token["start"] > _PARTICLE_LETTERS
+        if is_telling and text.common.zipfs[row, main] == _highest_zipf(text, row):
+            wanted -= 1
+            if not wanted:
+                return False
+        plain += int(not token["flags"] & _NOT_PLAIN)
+    return plain >= (_LEAST_PLAIN_ASCII if document["is_ascii"] else 1)
+
+
+@compiled
+def _is_unfamiliar(text: _Text, tokens: Array, main: int) -> bool:
+    """Whether even the likeliest language knows too few of the words to be the text's own."""
+    plain = known = 0
+    for at in range(0, len(tokens), len(tokens) // _SAMPLED_WORDS | 1):
+        token = tokens[at]
+        if not token["flags"] & _NOT_PLAIN and token["language"] != _DEFAULT:
+            row = look_up(text.common.table, extend(EMPTY, token["hash"]))
+            plain += 1
+            known += int(row != ABSENT and text.common.zipfs[row, main] >= _KNOWN_ZIPF)
+    return plain >= _LEAST_JUDGED and known < _LEAST_KNOWN_SHARE * plain
 
 
 @compiled
 def _score(text: _Text, tokens: Array) -> None:
     """Naive Bayes over words spread through the text. Each counts once, as tables repeat units."""
+    is_full = text.common.is_full
+    is_spelled_out = len(tokens) <= (
+        _LONGEST_FULLY_SPELLED_OUT if is_full else _LONGEST_SPELLED_OUT
+    )
     seen = text.seen
     for column in range(len(text.scores)):
         text.scores[column] = 0
@@ -165,11 +211,16 @@ def _score(text: _Text, tokens: Array) -> None:
         token = tokens[at]
         if token["flags"] & tok.ALL_CAPITALS and token["context"] != tok.SHOUTED:
             continue  # An acronym.
-        row = look_up(text.common.table, extend(EMPTY, token["hash"]))
+        word, weight = token["hash"], 1.0
+        if is_full and token["flags"] & tok.CAPITALISED:
+            word = _in_lower_case(text, token)
+            is_name = token["gap"] != tok.SENTENCE and token["context"] != tok.SHOUTED
+            weight = _NAME_WEIGHT if is_name else 1.0
+        row = look_up(text.common.table, extend(EMPTY, word))
         if row != ABSENT and seen[row % len(seen)] != row + 1:
             seen[row % len(seen)] = row + 1
-            _add(text, row, _PARTICLE_WEIGHT if _is_inside_name(tokens, at) else 1.0)
-        elif row == ABSENT and len(tokens) <= _LONGEST_SPELLED_OUT:
+            _add(text, row, _PARTICLE_WEIGHT if _is_inside_name(tokens, at) else weight)
+        elif row == ABSENT and is_spelled_out:
             _score_letters(text, token)
 
 
@@ -200,10 +251,7 @@ def _score_letters(text: _Text, token: Record) -> None:
     if token["flags"] & (tok.HAS_DIGIT | tok.INNER_CAPITAL | tok.MORPHEME):
         return
     weight = _NAME_WEIGHT if token["flags"] & tok.CAPITALISED else 1.0
-    word: Hash = EMPTY
-    for at in range(token["start"], token["end"]):
-        word = extend(word, _letter(text, token, at))
-    row = look_up(text.common.table, extend(EMPTY, word))
+    row = look_up(text.common.table, extend(EMPTY, _in_lower_case(text, token)))
     if row != ABSENT and _highest_zipf(text, row) >= _FUNCTION_ZIPF:
         _add(text, row, weight)  # A function word with a capital.
         return
@@ -214,25 +262,35 @@ def _score_letters(text: _Text, token: Record) -> None:
         _add(text, look_up(text.common.table, extend(EMPTY, trigram)), weight * _TRIGRAM_WEIGHT)
 
 
+@compiled
+def _in_lower_case(text: _Text, token: Record) -> Hash:
+    word: Hash = EMPTY
+    for at in range(token["start"], token["end"]):
+        word = extend(word, _letter(text, token, at))
+    return word
+
+
 @inlined
 def _letter(text: _Text, token: Record, at: int) -> int:
     if not token["start"] <= at < token["end"]:
         return _EDGE
-    return int(text.codes[at]) + (_TO_LOWER_CASE if text.classes[at] == chars.UPPER else 0)
+    code = text.codes[at]
+    return int(chars.LOWER_CASE[code] if code < chars.CASE_TABLE_SIZE else code)
 
 
 @compiled
-def _likeliest(text: _Text, script: int, main: int, tokens: int) -> int:
-    """The best candidate in this script. Inside a document, its `main` one has the head start."""
+def _likeliest(text: _Text, main: int, tokens: int) -> int:
+    """The best candidate. Inside a document, its `main` one has the head start."""
     candidates = text.common.candidates
+    head_start = _MAIN_LANGUAGE_PRIOR * (_FULL_TABLE_FACTOR if text.common.is_full else 1.0)
     best, highest = ABSENT, -np.inf
     for column in range(len(candidates)):
         prior = float(candidates[column]["prior"])
         if main != ABSENT:
-            prior = float(_MAIN_LANGUAGE_PRIOR) if column == main else min(prior, 0.0)
+            prior = head_start if column == main else min(prior, 0.0)
         elif tokens <= _LONGEST_SPELLED_OUT and prior > 0:
             prior *= _SPELLED_OUT_PRIOR
-        if candidates[column]["script"] == script and text.scores[column] + prior > highest:
+        if text.scores[column] + prior > highest:
             best, highest = column, float(text.scores[column] + prior)
     return best
 
@@ -256,12 +314,12 @@ def _assign_by_sentence(text: _Text, tokens: Array, main: int) -> int:
     sizes = np.zeros(len(candidates), np.int64)
     main_language, first = candidates[main]["language"], 0
     if main_language == tok.UNSUPPORTED:
-        main_language = _FIRST_LANGUAGES[candidates[main]["script"]]
+        main_language = _FIRST_LANGUAGES[text.common.script]
     for end in range(1, len(tokens) + 1):
         if end < len(tokens) and tokens[end]["gap"] != tok.SENTENCE:
             continue
         _score(text, tokens[first:end])
-        own = _likeliest(text, candidates[main]["script"], main, end - first)
+        own = _likeliest(text, main, end - first)
         sizes[own] += end - first
         for token in tokens[first:end]:
             if token["language"] != main_language:
@@ -283,8 +341,8 @@ def _assign_languages(codes: Array, script_table: Array, document: Record, token
         token["language"] = main
         if token["flags"] & tok.MORPHEME:
             token["language"] = document["segmented_language"]
-        elif not document["is_ascii"] or main_script != chars.DEFAULT_SCRIPT:
-            # A word with two scripts, such as "α-helix", goes with the document.
+        elif main_script != chars.DEFAULT_SCRIPT:
+            # A word with two scripts, such as "IT-компания", goes with the document.
             first = chars.entry_for(script_table, codes[token["start"]])
             last = chars.entry_for(script_table, codes[token["end"] - 1])
             if main_script not in (first, last) and first < len(_FIRST_LANGUAGES):

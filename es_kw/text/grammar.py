@@ -5,7 +5,16 @@ import numpy as np
 from es_kw.jit import inlined
 from es_kw.languages import MODELS, PROFILES, words
 
-_FEATURES = ("modifiers_agree", "capitalises_nouns", "verbs_look_like_nouns", "has_spaces")
+_FEATURES = (
+    "modifiers_agree",
+    "capitalises_nouns",
+    "verbs_look_like_nouns",
+    "has_spaces",
+    "has_lemmas",
+    "head_comes_first",
+    "adjectives_follow",
+    "knows_genders",
+)
 GRAMMAR = np.array(
     [
         (MODELS.index(profile.model), *(getattr(profile, name) for name in _FEATURES))

@@ -159,6 +159,8 @@ def _tag_tokens(tokens: Array, words: Array, compounds: Array) -> None:
                 before = _surely(_PLURAL if word["plural"] else kinds.CONTENT)
             if GRAMMAR[token["language"]]["capitalises_nouns"]:
                 _trust_capital(token)
+            elif GRAMMAR[token["language"]]["has_lemmas"]:
+                _read_inflection(tokens[at - 1], words[tokens[at - 1]["word"]], token, word)
 
 
 @inlined
@@ -277,3 +279,23 @@ def _trust_capital(token: Record) -> None:
         token["noun"] = token["noun"] // _SMALL_LETTER_DISCOUNT
     elif token["kind"] == kinds.CONTENT and token["gap"] != tok.SENTENCE:
         token["nominal"] = token["noun"] = _CERTAIN
+
+
+@compiled
+def _read_inflection(before: Record, word_before: Record, token: Record, word: Record) -> None:
+    """A form shows whether it can end a phrase, and whether it can go on the one before it."""
+    if word["adjective"] > MOSTLY and not word["noun"]:
+        token["noun"] = 0
+    if token["gap"] != tok.JOINED or token["flags"] & tok.LISTED:
+        return
+    is_apart = word["proclitic"] > 0
+    if GRAMMAR[token["language"]]["head_comes_first"] and before["noun"] >= MOSTLY:
+        is_name = token["flags"] & tok.CAPITALISED != 0
+        if is_name and word_before["person"] and not word_before["proper"] and not word["place"]:
+            is_apart = True  # A title and a name.
+        elif not (is_name and word_before["proper"] and before["flags"] & tok.CAPITALISED):
+            is_apart |= word["cases"] != 0 and not word["cases"] & kinds.GENITIVE
+    elif word_before["cases"] == kinds.LOCATIVE and word_before["adjective"] <= MOSTLY:
+        is_apart = True  # Where the head comes last, a noun "in" or "to" something ends its phrase.
+    if is_apart:
+        token["gap"] = tok.LINE

@@ -3,22 +3,30 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import msgspec
+
+from es_kw.languages import profile_for
+from es_kw.languages.morphology import singular
 
 # NLTK's stemmer for each language. Published English figures use Porter's original.
 _STEMMERS = {
     "ar": "arabic",
+    "da": "danish",
     "de": "german",
     "en": "porter",
     "es": "spanish",
     "fi": "finnish",
     "fr": "french",
+    "hu": "hungarian",
     "it": "italian",
     "nl": "dutch",
+    "no": "norwegian",
     "pt": "portuguese",
+    "ro": "romanian",
     "ru": "russian",
+    "sv": "swedish",
 }
 _WORD = re.compile(r"\w+")
 _STEMS_REMEMBERED = 200_000
@@ -27,17 +35,19 @@ _STEMS_REMEMBERED = 200_000
 def matching_form(phrase: str, language: str | None) -> str:
     """Equal for two phrases that count as the same keyword.
 
-    That is the stems of its words or, in a language with no stemmer (Japanese, Chinese, Korean),
-    its case-folded characters without spaces.
+    That is the stems of its words, or their lemmas where NLTK has no stemmer. In Japanese,
+    Chinese and Korean it is its case-folded characters without spaces.
     """
     phrase = unicodedata.normalize("NFKC", phrase)
-    if language not in _STEMMERS:
+    if language is None or profile_for(language).segmentation:
         return "".join(phrase.casefold().split())
     return " ".join(map(_stemmer(language), _WORD.findall(phrase.lower())))
 
 
 @cache
 def _stemmer(language: str) -> Callable[[str], str]:
+    if language not in _STEMMERS:
+        return lru_cache(_STEMS_REMEMBERED)(partial(singular, language=language))
     # Importing NLTK takes about a second.
     from nltk.stem import SnowballStemmer  # type: ignore[import-untyped]
 

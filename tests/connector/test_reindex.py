@@ -150,7 +150,7 @@ def test_wrong_credentials_are_tried_once_and_not_shown(new_shelf, proxy, run_cl
 
 
 def test_text_without_keywords_is_counted_and_is_no_error(new_shelf):
-    texts = ["", "the of and", None, "이 문서는 한국어로 작성되었습니다. 열 펌프는 새롭습니다."]
+    texts = ["", "the of and", None, "เมืองนี้กำลังสร้างรถไฟฟ้าสายใหม่"]
     new_shelf.create().load({str(at): {"text": text} for at, text in enumerate(texts)})
     report = new_shelf.reindex()
     assert (report.ok, report.written, report.empty, report.unsupported_language) == (True, 4, 3, 1)

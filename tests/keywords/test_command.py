@@ -96,7 +96,7 @@ def test_word_lists_come_from_files(run_cli, saved):
 
 
 def test_another_language_is_counted(run_cli):
-    assert "1 document(s) have no keywords" in run_cli("extract", input="도시의 지하철").stderr
+    assert "1 document(s) have no keywords" in run_cli("extract", input="เมืองใหญ่").stderr
 
 
 def test_a_file_name_cannot_steer_the_terminal(run_cli, saved):

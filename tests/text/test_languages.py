@@ -41,13 +41,12 @@ def test_the_language_is_recognised_and_its_plural_undone(lang):
 @pytest.mark.parametrize(
     "text",
     [
-        "这座城市正在建设新的地铁线路。",
-        "這座城市正在建設新的地鐵路線，預計明年通車。",
-        "新款 iPhone 手机的电池很大，价格也很高。",
-        "도시는 새로운 지하철 노선을 건설하고 있다.",
         "เมืองนี้กำลังสร้างรถไฟฟ้าสายใหม่",
-        "Город строит новую линию метро.",
-        "Miasto buduje nową linię metra, która ma być gotowa już w przyszłym roku.",
+        "העיר בונה קו רכבת תחתית חדש.",
+        "این شهر در حال ساخت یک خط جدید مترو است.",
+        "Thành phố đang xây dựng một tuyến tàu điện ngầm mới.",
+        "Linn ehitab uut metrooliini, mis peab olema valmis ning seda saab kasutada ka öösel.",
+        "Горад будуе новую лінію метро, але яна будзе гатовая толькі ў наступным годзе.",
     ],
 )
 def test_another_language_gives_no_keywords(text):
@@ -82,8 +81,8 @@ def test_each_sentence_is_read_in_its_own_language(lang):
 
 
 def test_a_sentence_in_a_missing_language_gives_no_keywords():
-    polish = "Miasto buduje nową linię metra, która ma być gotowa już w przyszłym roku."
-    assert {*keys(f"{BY_LANGUAGE['en'] * 2} {polish}")} == {*keys(BY_LANGUAGE["en"] * 2)}
+    other = "Thành phố đang xây dựng một tuyến tàu điện ngầm mới cho người dân của các quận."
+    assert {*keys(f"{BY_LANGUAGE['en'] * 2} {other}")} == {*keys(BY_LANGUAGE["en"] * 2)}
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ function facetItem(bucket, buckets, heaviest) {
   const main = button(
     choice ? null : matchesAny() ? "any" : "select",
     { className: `facet ${choice ?? ""}`, ariaPressed: String(isChosen(bucket)) },
-    element("span", { className: "label", lang: langOf(label) }, label),
+    element("span", { className: "label", lang: langOf(label), dir: "auto" }, label),
     element("span", { className: "count" }, choice === "exclude" ? words().excluded : number(doc_count)),
     bar,
   );

@@ -8,8 +8,9 @@ export const state = () => new URLSearchParams(location.search);
 export const language = () => ((state().get("lang") ?? navigator.language).startsWith("ja") ? "ja" : "en");
 export const words = () => MESSAGES[language()];
 export const number = (value) => value.toLocaleString(language());
-// Tells the browser to use Japanese forms of kanji, and a screen reader its Japanese voice.
-export const langOf = (text) => (/[ぁ-ヿ一-鿿]/.test(text) ? "ja" : "");
+// Tells the browser which forms of Han characters to use, and a screen reader which voice.
+// Han characters alone may be Chinese too, so they are left to the reader's own language.
+export const langOf = (text) => (/[ぁ-ヿ]/.test(text) ? "ja" : /[가-힣]/.test(text) ? "ko" : "");
 
 // The page's parameters of these names, and no others.
 export function only(...names) {

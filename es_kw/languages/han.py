@@ -1,0 +1,34 @@
+"""Han characters: their simplified forms, and whether a few of them are Japanese or Chinese."""
+
+from functools import cache
+
+import numpy as np
+
+from es_kw.languages.tables import DATA, read_pairs, read_strings
+
+_JAPANESE_HEAD_START = 3  # Odds of two to one, as ten times their log10.
+
+
+def simplified(text: str) -> str:
+    """Character for character, so that offsets hold."""
+    return text.translate(_simplifications())
+
+
+def looks_japanese(text: str) -> bool:
+    """By how common its characters and their pairs are in each language."""
+    odds = _japanese_odds()
+    units = (*text, *map(str.__add__, text, text[1:]))
+    return _JAPANESE_HEAD_START + sum(odds.get(unit, 0) for unit in units) >= 0
+
+
+@cache
+def _simplifications() -> dict[int, str]:
+    with np.load(DATA / "han.npz") as table:
+        pairs = read_pairs(table["traditional"], table["simplified"])
+    return {ord(old): new for old, new in pairs.items()}
+
+
+@cache
+def _japanese_odds() -> dict[str, int]:
+    with np.load(DATA / "han.npz") as table:
+        return dict(zip(read_strings(table["units"]), table["odds"].tolist(), strict=True))
