@@ -11,18 +11,24 @@ import sys
 import time
 import tracemalloc
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+from unittest.mock import patch
 
 import click
+import numpy as np
 from datasets import gold_of, language_of, read
+from fit_weights import Corpus
 from peers import joined
 
 import es_kw
+from es_kw.keywords import extractor
+from es_kw.languages import MODELS
 from es_kw.tagging.model import Model
 from es_kw.tuning.tune import tune
 
@@ -79,6 +85,17 @@ def mllm(python: Path, name: str, train: Documents, test: Documents, *, cached: 
     return answer_of(command, job, None, cached=cached)
 
 
+@contextmanager
+def weights_fitted_without(name: str, corpus: Corpus) -> Iterator[None]:
+    """A model builds on blend's keywords, and the shipped weights have seen the scored half."""
+    weights = np.stack([corpus.model("english", (name,))] * len(MODELS))
+    with (
+        patch.object(extractor, "fitted_weights", lambda: weights),
+        patch("es_kw.keywords.api.extractor_for", extractor.Extractor),
+    ):
+        yield
+
+
 def print_row(*cells: object) -> None:
     shown = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
     click.echo(f"| {' | '.join(shown)} |")
@@ -86,11 +103,12 @@ def print_row(*cells: object) -> None:
 
 def quality(data: Path, names: list[str], release: Path | None, annif: Path | None) -> None:
     print_row("F1@10", "default", "tuned", "model kept", "release 0.1", "MLLM")
-    rows = []
+    rows, corpus = [], Corpus(data)
     for name in names:
         train, test = halves(data, name)
-        model = tune(train)
-        found = [labels(test), labels(test, model), None, None]
+        with weights_fitted_without(name, corpus) if name in TAGGED_SETS else nullcontext():
+            model = tune(train)
+            found = [labels(test), labels(test, model), None, None]
         if release and name in TAGGED_SETS:
             found[2] = answer_of([sys.executable, "-c", RELEASE_PROGRAM], test, release)
         if annif and name in TAGGED_SETS:

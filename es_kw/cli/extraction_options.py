@@ -1,6 +1,5 @@
 """The options that `extract`, `reindex` and `watch` share, and the word lists that they name."""
 
-import csv
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -51,7 +50,7 @@ def text_options(command: Command) -> Command:
         click.option(
             "--synonyms",
             type=EXISTING_FILE,
-            callback=read_synonyms,
+            callback=_read_synonyms,
             help="One group a line: 'key, other, other' or 'other, other => key'.",
         ),
         click.option(
@@ -78,7 +77,7 @@ def read_list(_: click.Context, __: click.Parameter, path: Path | None) -> list[
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def read_synonyms(
+def _read_synonyms(
     context: click.Context, parameter: click.Parameter, path: Path | None
 ) -> list[list[str]] | None:
     lines = read_list(context, parameter, path)
@@ -86,23 +85,3 @@ def read_synonyms(
         return None
     key_first = (",".join(reversed(line.split("=>"))) for line in lines)
     return [line.replace("、", ",").replace("，", ",").split(",") for line in key_first]
-
-
-def read_vocabulary(
-    context: click.Context, parameter: click.Parameter, path: Path | None
-) -> list[list[str]] | None:
-    """Each term, then its synonyms. A term may hold commas if the file has tabs or semicolons."""
-    lines = read_list(context, parameter, path)
-    if lines is None:
-        return None
-    separator = next((mark for mark in "\t;" if any(mark in line for line in lines)), ",")
-    key_first = (separator.join(reversed(line.split("=>"))) for line in lines)
-    if separator == ",":
-        key_first = (line.replace("、", ",").replace("，", ",") for line in key_first)
-    try:
-        return [
-            next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            for line in key_first
-        ]
-    except csv.Error as error:
-        raise click.BadParameter(f"{path} is not a list of terms: {error}.") from error

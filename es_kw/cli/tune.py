@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from es_kw.cli.connection import connection_options
-from es_kw.cli.extraction_options import EXISTING_FILE, read_vocabulary, text_options
+from es_kw.cli.extraction_options import EXISTING_FILE, text_options
 from es_kw.cli.output import format_option, print_json
 from es_kw.cli.tagged_input import TaggedInput, tagged_input, tagged_input_options
+from es_kw.cli.vocabulary import read_vocabulary
 from es_kw.errors import UsageError
 from es_kw.options import Options
 from es_kw.terminal import printable

@@ -136,6 +136,8 @@ def test_the_commands(quick, run_cli, tmp_path):
     assert run_cli("tune", "--vocabulary", terms, "--closed", "--out", out).exit_code == 0
     assert sorted(labels(TEXT, model=out)) == ["Oil, Olive", "Soy Paste"]
     assert "Soy Paste" in run_cli("extract", "--model", out, input=TEXT).stdout
+    terms.write_text("Soy Paste; miso\nOil, Olive\n")
+    assert "is unclear" in run_cli("tune", "--vocabulary", terms, "--out", out).stderr
 
 
 @pytest.mark.slow
