@@ -11,6 +11,7 @@ from es_kw.cli.files import name_of, read_lines
 from es_kw.cli.output import format_option, print_json
 from es_kw.curation.rule_file import parse_rules, rule_lines
 from es_kw.curation.rules import NO_RULES
+from es_kw.errors import UsageError
 from es_kw.terminal import printable
 
 _FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
@@ -55,6 +56,8 @@ def curate(
     from es_kw.curation.curate import curate as change
 
     rules = parse_rules(read_lines(file), name_of(file)) if file else NO_RULES
+    if file and options["clear"] and not rules:  # As a failed export leaves it.
+        raise UsageError(f"{name_of(file)} has no rules. To drop them all, use --clear alone.")
     result = change(block=[*block, *(block_file or ())], rules=rules, **options)
     if output_format == "json":
         print_json(result.to_dict())

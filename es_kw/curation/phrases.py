@@ -1,5 +1,6 @@
 """From the phrases in a person's rules to the index's keys: "Oil prices" is the key "oil price"."""
 
+import unicodedata
 from collections.abc import Collection, Mapping
 from itertools import chain
 
@@ -78,7 +79,7 @@ class KeyFinder:
             block_containing=tuple(map(fold, rules.block_containing)),
             merge=tuple(map(keys, rules.merge)),
             label=tuple(
-                (key, " ".join(label.split()))
+                (key, unicodedata.normalize("NFC", " ".join(label.split())))
                 for phrase, label in rules.label
                 for key in self.keys(phrase)
             ),

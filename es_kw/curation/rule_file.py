@@ -19,6 +19,7 @@ _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|(?!\s#(?:\s|$)).)*")  # "C#" and "#
 _PHRASE = re.compile(rf"\s*(?:({_QUOTED})\s*(?=[,;，、\t]|$)|([^,;，、\t]+))")
 _KEY_AND_LABEL = re.compile(rf"\s*({_QUOTED}|[^=＝]*)\s*(?:=>|[=＝])(.*)", re.DOTALL)
 _NEEDS_QUOTES = re.compile(r"""[,;，、=＝"“#]|^'""")
+_EXCEL_HINT = "sep="  # With the separator after it, a first line that Excel reads.
 _FORMS = (
     "A rule is 'block: phrase', 'block-containing: phrase', 'merge: key, other' or "
     "'label: key = Label'. Start a comment with #. For a plain list of phrases, use --block-file."
@@ -70,7 +71,7 @@ def rule_lines(rules: Rules) -> list[str]:
 
 def _rules_in(line: str) -> Iterator[tuple[str, Any]]:
     line = _as_typed(line.strip(",; \t"))
-    if not line or line.startswith("#"):
+    if not line or line.startswith("#") or line == _EXCEL_HINT:
         return
     if not (verb := _VERB.match(line)):
         raise UsageError(f"{line!r:.60} is not a rule. {_FORMS}")
@@ -101,7 +102,9 @@ def _as_typed(line: str) -> str:
     cells = [cell for cell in cells if not cell.startswith("# ")]
     if not cells:
         return first
-    if first.lower() == "label" and len(cells) > 1:
+    if first.lower() == "merge" and len(cells) > 1:
+        cells = list(map(_quoted, cells))
+    elif first.lower() == "label" and len(cells) > 1:
         if len(cells) > 2:
             raise UsageError("A label's row has three cells: label, the key and its label.")
         return f"label: {_quoted(cells[0])} = {_quoted(cells[1])}"

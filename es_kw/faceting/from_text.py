@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from es_kw.faceting.from_hits import Hit
 from es_kw.faceting.options import fold
 from es_kw.faceting.sample import commonest
@@ -16,7 +18,8 @@ def analysed_keywords(hits: Sequence[Hit], layout: Layout) -> list[Stored | None
     from es_kw.keywords.extractor import extractor_for  # Slow to load.
 
     documents = [layout.document(hit.get("_source", {})) for hit in hits]
-    extractions = extractor_for(layout.settings.options).run(documents)
+    # Without the model, which can assign a tag that the text does not spell.
+    extractions = extractor_for(replace(layout.settings.options, model=None)).run(documents)
     keywords = (keyword for one in extractions for keyword in one.keywords)
     spelling = commonest((keyword.key, fold(keyword.label)) for keyword in keywords)
     spelling |= {key: key for key in spelling if layout.rules.names(key)}

@@ -81,7 +81,9 @@ class Calls:
         layout = self._layout(index)
         if not layout.enriched:
             raise NotEnrichedError(index)
-        extractor_for(layout.settings.options).run([Document("", ["ready"])])
+        extractor_for(msgspec.structs.replace(layout.settings.options, model=None)).run(
+            [Document("", ["ready"])]
+        )
         # A closed index still has a mapping.
         self._client.request("POST", path_of(index, "_search"), {"query": {"match_none": {}}})
 

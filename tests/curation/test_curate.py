@@ -145,3 +145,29 @@ def test_only_an_index_of_the_same_alias_inherits_rules(client, index, shares_an
         assert curate(client, f"{index}-2").rules == (rules if shares_an_alias else Rules())
     finally:
         client.request("DELETE", f"/{index}-2")
+
+
+def test_rules_survive_new_settings_and_outlive_their_index(client, index_name):
+    alias, later = f"{index_name}-all", f"{index_name}-2"
+
+    def add(name):
+        client.request("PUT", f"/{name}", {"aliases": {alias: {}}})
+        client.request("POST", f"/{name}/_doc?refresh=true", {"text": "A heat pump warms a house."})
+
+    try:
+        add(index_name)
+        es_kw.reindex(client, alias, workers=1)
+        rules = curate(client, alias, block=["house"]).rules
+        assert es_kw.reindex(client, alias, workers=1).written == 0
+        add(later)
+        es_kw.reindex(client, alias, workers=1, top=5, yes=True)
+        assert curate(client, index_name).rules == curate(client, later).rules == rules
+    finally:
+        client.request("DELETE", f"/{later}?ignore_unavailable=true")
+
+
+def test_an_empty_file_does_not_replace_the_rules(run_cli, client, server, index):
+    curate(client, index, block=["blade"])
+    result = run_cli("curate", index, "--clear", "--file", "-", "--url", server.url, input="")
+    assert result.exit_code == 2
+    assert curate(client, index).rules.block == ("blade",)

@@ -28,7 +28,7 @@ SAVED = {
     "--label 'bonn=Bonn, Germany'",
     "one column": "".join(f'"{line}",,\n' for line in TYPED.splitlines()),
     "commas": ROWS,
-    "semicolons": ROWS.replace(",", ";").replace("Bonn;", "Bonn,"),
+    "semicolons": "sep=;\n" + ROWS.replace(",", ";").replace("Bonn;", "Bonn,"),
     "tabs": ROWS.replace(",", "\t").replace('"Bonn\t Germany"', "Bonn, Germany"),
     "all quoted": '"block","press release"\n"block containing","copyright"\n'
     '"merge","c#, c sharp"\n"label","bonn","Bonn, Germany"',
