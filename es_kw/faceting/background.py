@@ -6,9 +6,8 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from es_kw.faceting.sample import Floats, Ints, Sample
+from es_kw.faceting.sample import Flags, Floats, Ints, Sample
 from es_kw.languages.morphology import is_unspaced
 from es_kw.stored import Stored
 
@@ -30,6 +29,7 @@ class Usage(NamedTuple):
     mentioned: Floats
     leading: Floats  # The share of its mentions that are in a document's first keys.
     modifies: Floats  # The number of longer keys that begin with it, as "wheat export" does.
+    in_one_phrase: Floats  # The most of its mentions that one longer key has; 1 if unknown.
     company: Floats  # The highest Jaccard index of its holders with those of an unrelated key.
     is_steady: Floats  # 1 if it is common, and as frequent in each of its holders.
 
@@ -53,7 +53,8 @@ class Background(NamedTuple):
         )
 
 
-_RARE_KEY = np.array([[(name == "leading") / UNSEEN_DOCUMENTS for name in Usage._fields]])
+_UNKNOWN = {"leading": 1 / UNSEEN_DOCUMENTS, "in_one_phrase": 1.0}
+_RARE_KEY = np.array([[_UNKNOWN.get(name, 0.0) for name in Usage._fields]])
 NO_BACKGROUND = Background(0, {}, _RARE_KEY)
 
 
@@ -76,15 +77,22 @@ def background_of(documents: Sequence[Stored], total: int) -> Background:
     def column(counts: Counter[str]) -> Floats:
         return np.fromiter(map(counts.__getitem__, keys), np.float64)
 
+    in_phrase: Counter[str] = Counter()
+    for (first, last), holders in zip(parts.values(), sample.df.tolist(), strict=True):
+        for word in (*first, *last):
+            in_phrase[word] = max(in_phrase[word], holders)
+    bound = (column(in_phrase) + UNSEEN_DOCUMENTS) / (column(mentioned) + UNSEEN_DOCUMENTS)
     is_common = sample.df >= max(TEMPLATE_SHARE * sample.hits, TEMPLATE_HOLDERS)
+    repeats = sample.sum_by_term(sample.tf)[terms] / sample.df[terms]
     usage = Usage(
         held=sample.df[terms] / sample.hits,
         led=sample.sum_by_term(sample.place < LEADING_PLACES)[terms] / sample.hits,
         mentioned=column(mentioned) / sample.hits,
         leading=(column(mentions(LEADING_PLACES)) + 1) / (column(mentioned) + UNSEEN_DOCUMENTS),
         modifies=column(Counter(word for first, _ in parts.values() for word in first)),
+        in_one_phrase=np.where([" " in key for key in keys], 1, bound),
         company=_company(sample, np.flatnonzero(is_common))[terms],
-        is_steady=(is_common & _is_steady(sample))[terms].astype(np.float64),
+        is_steady=1.0 * (is_common[terms] & is_steady(sample, terms, repeats)),
     )
     rows = {key: row for row, key in enumerate(keys, 1)}
     return Background(total, rows, np.vstack([_RARE_KEY, np.column_stack(usage)]))
@@ -98,11 +106,12 @@ def _parts(key: str) -> tuple[Sequence[str], Sequence[str]]:
     return first, [last] if first else []
 
 
-def _is_steady(sample: Sample) -> NDArray[np.bool_]:
+def is_steady(sample: Sample, terms: Ints, mean: Floats) -> Flags:
     """A subject comes up once in one text and ten times in another; a template always as often."""
-    mean = sample.sum_by_term(sample.tf) / sample.df
-    variance = sample.sum_by_term(sample.tf**2) / sample.df - mean**2
-    return np.asarray((variance < STEADY_VARIANCE * mean) & sample.has_long_texts)
+    if not sample.has_long_texts:
+        return np.zeros(len(terms), np.bool_)
+    variance = sample.sum_by_term(sample.tf**2)[terms] / sample.df[terms] - mean**2
+    return np.asarray(variance < STEADY_VARIANCE * mean)
 
 
 def _company(sample: Sample, common: Ints) -> Floats:

@@ -5,18 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.curation.rules import NO_RULES, Rules
-from es_kw.faceting.background import LEADING_PLACES, NO_BACKGROUND, Background
+from es_kw.faceting.background import LEADING_PLACES, NO_BACKGROUND, Background, is_steady
 from es_kw.faceting.junk import Evidence, junk_factors
 from es_kw.faceting.label_quality import COMMON, label_traits
 from es_kw.faceting.names import stray_names
+from es_kw.faceting.padding import padded_queries
 from es_kw.faceting.ranking import Ranking
 from es_kw.faceting.sample import Floats, Ints, Sample
-from es_kw.faceting.subjects import likeness, mentions, shared_keys
+from es_kw.faceting.subjects import copies, likeness, mentions
 
 MAX_CANDIDATES = 600
 HALF_WEIGHT_PLACE = 6  # A hit's key in this place says half as much of its subject as the first.
-# Two hits are copies if they share this much of the longer one's keys, and at least this many.
-COPY_SHARE, COPY_KEYS = 0.7, 6
+STEADY_HOLDERS = 4  # In fewer hits, equal counts are chance.
 RARE_SHARE = 0.001  # Stands for the share of the index that holds a key which the sample lacks.
 UNKNOWN = 0.5  # Added to a count that may be 0, before its logarithm is taken.
 
@@ -79,10 +79,10 @@ def find_candidates(
         return None
     terms, mentioned = found.terms[rows], found.hits[rows]
     keys, languages = [sample.keys[term] for term in terms.tolist()], sample.languages(terms)
-    originality = 1 / _copies(sample)
+    originality = 1 / copies(sample.hit, sample.term, sample.lengths, len(sample.keys))
     holders = sample.df[terms]
     repeats = sample.sum_by_term(sample.tf)[terms] / holders
-    mentioners = mentioned.sum(axis=1)
+    mentioners, in_one_phrase = mentioned.sum(axis=1), found.in_one_phrase[rows]
     usage = context.background.usage(keys, holders, mentioners)
     label = label_traits(keys, languages)
     unseen = max(0, 1 - sample.hits / context.total)
@@ -96,10 +96,12 @@ def find_candidates(
         repeats=repeats,
         leads=sample.sum_by_term(sample.place < LEADING_PLACES)[terms],
         prominence=sample.sum_by_term(place_weights)[terms] / holders,
-        in_one_phrase=found.in_one_phrase[rows],
+        in_one_phrase=in_one_phrase,
         usage=usage,
         elsewhere=_elsewhere(usage.held, holders, sample.hits, context),
-        is_stray_name=stray_names(sample, keys, repeats, label["commonness"]),
+        is_stray_name=stray_names(sample, keys, repeats, label["commonness"], in_one_phrase),
+        pads_query=padded_queries(context.query, keys, languages),
+        is_steady=is_steady(sample, terms, repeats) & (holders >= STEADY_HOLDERS),
         has_long_texts=sample.has_long_texts,
     )
     shared_prior = prior * originality
@@ -115,15 +117,6 @@ def find_candidates(
         ranking.hits / prior,
         evidence,
     )
-
-
-def _copies(sample: Sample) -> Floats:
-    """For each hit, the number of hits that are nearly the same text, itself included."""
-    shared = shared_keys(sample.hit, sample.term, sample.hits, len(sample.keys))
-    needed = np.maximum(COPY_SHARE * sample.lengths, COPY_KEYS)
-    is_copy = (shared >= needed) & (shared >= needed[:, np.newaxis])
-    copies: Floats = 1.0 + is_copy.sum(axis=0) + is_copy.sum(axis=1)
-    return copies
 
 
 def _elsewhere(held: Floats, holders: Ints, hits: int, context: Context) -> Floats:

@@ -100,9 +100,12 @@ class Choice:
         sizes = alike.sum(axis=0) * np.exp(weights.subject_size)
         overlaps = candidates.mentioned.dot(alike)
         worth = np.exp(weights.signals.dot(candidates.signals)) * candidates.junk
-        f1 = 2 * overlaps / (self._mentioners[:, np.newaxis] + sizes)
-        self._service = f1 * worth[:, np.newaxis]
         self._prior = candidates.prior * candidates.centrality**weights.centrality
+        # F1 times worth and p(hit). In place, since a new array costs as much as the arithmetic.
+        overlaps /= self._mentioners[:, np.newaxis] + sizes
+        overlaps *= 2 * worth[:, np.newaxis]
+        overlaps *= self._prior
+        self._service = overlaps
 
     def shortlist(self, admit: Callable[[int], bool], size: int) -> list[int]:
         """`admit` is asked once about each candidate whose turn comes."""
@@ -118,8 +121,8 @@ class Choice:
 
         rows: list[int] = []
         is_sound = self._candidates.junk >= DOUBTFUL
-        for tier in map(np.flatnonzero, (is_sound, ~is_sound)):
-            if len(rows) < min(size, FEWEST) and len(tier):
+        for in_tier in (is_sound, ~is_sound):
+            if len(rows) < min(size, FEWEST) and len(tier := in_tier.nonzero()[0]):
                 chosen = self._covering(tier.tolist(), self._service[tier], is_new)
                 rows += islice(chosen, size - len(rows))
         return rows
@@ -141,10 +144,9 @@ class Choice:
         return self._covering(rows, service, lambda _: True)
 
     def _covering(
-        self, rows: Sequence[int], service: Floats, admit: Callable[[int], bool]
+        self, rows: Sequence[int], left: Floats, admit: Callable[[int], bool]
     ) -> Iterator[int]:
-        """Again and again, the row that most improves how well the hits are served."""
-        left = service * self._prior
+        """Again and again, the row that most improves how well the hits are served. Uses up `left`."""
         gains = left.sum(axis=1)
         floor = abs(self._weights.served) / 10 * gains
         gains += floor

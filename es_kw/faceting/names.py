@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from es_kw.faceting.junk import FRAGMENT
 from es_kw.faceting.label_quality import COMMON
 from es_kw.faceting.sample import Floats, Sample
 
@@ -11,7 +12,7 @@ ORDINARY_WORD = 2.5  # The least commonness of a word that is no name by itself.
 
 
 def stray_names(
-    sample: Sample, keys: list[str], repeats: Floats, commonness: Floats
+    sample: Sample, keys: list[str], repeats: Floats, commonness: Floats, in_one_phrase: Floats
 ) -> NDArray[np.bool_]:
     """Marks contributors' names, and ordinary words that have a capital only as part of names."""
     is_stray = np.zeros(len(keys), np.bool_)
@@ -32,5 +33,6 @@ def stray_names(
             # "Airlines" ends the names of several companies. A brand begins its products' names.
             uses = names.count(f" {label} ")
             ends_names = uses > 1 and f" {label} |" in names
-            is_stray[row] = ends_names or (uses > 0 and commonness[row] > COMMON)
+            is_part = commonness[row] > COMMON or in_one_phrase[row] >= FRAGMENT
+            is_stray[row] = ends_names or (uses > 0 and is_part)
     return is_stray

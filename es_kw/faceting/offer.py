@@ -44,15 +44,18 @@ class Offer:
         self._rows: list[int] = []  # The shortlist, as candidates.
         self.shortlist: list[str] = []
         weights = hit_weights(options.weights, len(hits))
-        used = {at: hit for at, hit in enumerate(hits) if hit and hit.keys and weights[at]}
+        weighted = enumerate(zip(hits, weights.tolist(), strict=True))
+        used = {at: hit for at, (hit, weight) in weighted if hit and hit.keys and weight}
+        ranks = np.fromiter(used, np.intp, len(used))
         with _ONE_AT_A_TIME if len(hits) <= _FEW_HITS else nullcontext():
             self.sample = Sample(list(used.values()))
-            prior = weights[list(used)] / weights[list(used)].sum()
+            prior = weights[ranks]
+            prior /= prior.sum()
             self.ranking = rank(self.sample, prior, options.method, options.similarity)
             if used and self.places:
                 self._make_shortlist(prior)
         weight_by_rank = np.zeros(len(hits))
-        weight_by_rank[list(used)] = self.ranking.hits
+        weight_by_rank[ranks] = self.ranking.hits
         self.hit_weights: list[float] = weight_by_rank.tolist()
 
     def _make_shortlist(self, prior: Floats) -> None:

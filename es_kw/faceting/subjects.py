@@ -11,6 +11,8 @@ from es_kw.faceting.sample import Floats, Ints, Sample
 from es_kw.jit import Array, allocating, compiled, kernel
 from es_kw.text.hashing import SLOT, code_points, hash_span, slot_count, slot_of
 
+# Two hits are copies if they share this much of the longer one's keys, and at least this many.
+COPY_SHARE, COPY_KEYS = 0.7, 6
 _SPACE, _HYPHEN, _END, _PLURAL = map(ord, " -\0s")
 _SHORTEST_PLURAL = 4
 
@@ -32,20 +34,39 @@ def mentions(sample: Sample, place_weights: Floats) -> Mentions:
 
 
 def likeness(words: Floats) -> Floats:
-    """The cosine between each two hits, over the words that several share, weighted by idf."""
+    """Between each two hits: the mean of how alike their words are, and their neighbours.
+
+    Two snippets on one subject may share no word, yet resemble the same other snippets.
+    """
     hits = words.shape[1]
-    weighted = words * np.log((hits + 1) / np.count_nonzero(words, axis=1))[:, np.newaxis]
-    products = weighted.T.dot(weighted)
-    lengths = np.sqrt(products.diagonal()) + np.finfo(float).eps
-    cosines: Floats = products / lengths / lengths[:, np.newaxis]
-    np.fill_diagonal(cosines, 1)
-    return cosines
+    weighted = words * np.log((hits + 1) / (words > 0).sum(axis=1))[:, np.newaxis]
+    by_words = _cosines(weighted)
+    return (by_words + _cosines(by_words) ** 2) / 2
+
+
+def _cosines(columns: Floats) -> Floats:
+    products: Floats = columns.T.dot(columns)
+    _normalise(products)
+    return products
 
 
 @kernel
-def shared_keys(hit: Array, term: Array, hits: int, terms: int) -> Array:
-    """How many keys each hit shares with each earlier one."""
-    shared = np.zeros((hits, hits))
+def _normalise(products: Array) -> None:
+    """Turn inner products into cosines. A hit with no shared word is like itself alone."""
+    scales = np.zeros(len(products))
+    for row in range(len(products)):
+        if products[row, row]:
+            scales[row] = 1 / np.sqrt(products[row, row])
+    for row in range(len(products)):
+        for column in range(len(products)):
+            products[row, column] *= scales[row] * scales[column]
+        products[row, row] = 1
+
+
+@kernel
+def copies(hit: Array, term: Array, lengths: Array, terms: int) -> Array:
+    """For each hit, the number of hits that are nearly the same text, itself included."""
+    shared = np.zeros((len(lengths), len(lengths)))
     latest, earlier = np.full(terms, -1), np.empty(len(hit), np.int64)  # Entries of the same term.
     for entry in range(len(hit)):
         other = earlier[entry] = latest[term[entry]]
@@ -53,7 +74,13 @@ def shared_keys(hit: Array, term: Array, hits: int, terms: int) -> Array:
         while other >= 0:
             shared[hit[entry], hit[other]] += 1
             other = earlier[other]
-    return shared
+    found = np.ones(len(lengths))
+    for one in range(len(lengths)):
+        for other in range(one):
+            if shared[one, other] >= max(COPY_SHARE * max(lengths[one], lengths[other]), COPY_KEYS):
+                found[one] += 1
+                found[other] += 1
+    return found
 
 
 @kernel

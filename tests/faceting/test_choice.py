@@ -7,8 +7,10 @@ from es_kw.errors import StoredFormatError, TooLargeError, UsageError
 from es_kw.faceting.background import NO_BACKGROUND, background_of
 from es_kw.faceting.candidates import Context
 from es_kw.faceting.from_hits import stored_keywords
+from es_kw.faceting.junk import faults_of
 from es_kw.faceting.offer import Offer
 from es_kw.faceting.options import FacetOptions
+from es_kw.faceting.padding import padded_queries
 from es_kw.index.query import text_of
 from tests.faceting.oracle import as_hit
 
@@ -204,3 +206,30 @@ def test_any_keys_give_distinct_facets_that_narrow(vocabulary, picks, query, siz
     assert len({bucket.key for bucket in buckets}) == len(buckets)
     for bucket in buckets:
         assert 2 <= bucket.sample_count == sum(bucket.key in keys for keys in held) < len(hits)
+
+
+@pytest.mark.parametrize(
+    ("query", "key", "is_padded"),
+    [
+        ("Timber", "timber industry", True),
+        ("timber", "timber truck", False),
+        ("timber", "timberland company", False),
+        ("就職", "就職活動", True),
+        ("", "timber industry", False),
+    ],
+)
+def test_a_key_pads_the_query_if_it_adds_only_an_empty_word(query, key, is_padded):
+    assert padded_queries(query, [key], [None]).tolist() == [is_padded]
+
+
+@pytest.mark.parametrize("stands_alone", [True, False])
+def test_a_word_is_no_fragment_if_it_stands_alone_in_the_rest_of_the_index(stands_alone):
+    def stored(*keys):
+        return Stored(2, "", list(keys), [1] * len(keys), [""] * len(keys), "en")
+
+    hits = [stored("tea", "tea board", f"own{n}") for n in range(4)]
+    hits += [stored("copper", f"other{n}") for n in range(4)]
+    elsewhere = [stored("tea", f"a{n}" if stands_alone else "tea board") for n in range(20)]
+    background = background_of(elsewhere + [stored(f"b{n}") for n in range(500)], 5000)
+    found = Offer(hits, Context("", 8, background), FacetOptions()).candidates
+    assert faults_of(found.evidence).is_fragment[found.keys.index("tea")] != stands_alone
