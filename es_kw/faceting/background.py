@@ -92,7 +92,7 @@ def background_of(documents: Sequence[Stored], total: int) -> Background:
         modifies=column(Counter(word for first, _ in parts.values() for word in first)),
         in_one_phrase=np.where([" " in key for key in keys], 1, bound),
         company=_company(sample, np.flatnonzero(is_common))[terms],
-        is_steady=1.0 * (is_common[terms] & is_steady(sample, terms, repeats)),
+        is_steady=(is_common[terms] & is_steady(sample, terms, repeats)).astype(np.float64),
     )
     rows = {key: row for row, key in enumerate(keys, 1)}
     return Background(total, rows, np.vstack([_RARE_KEY, np.column_stack(usage)]))

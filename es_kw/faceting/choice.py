@@ -146,7 +146,7 @@ class Choice:
     def _covering(
         self, rows: Sequence[int], left: Floats, admit: Callable[[int], bool]
     ) -> Iterator[int]:
-        """Again and again, the row that most improves how well the hits are served. Uses up `left`."""
+        """Again and again, the row that most improves how the hits are served. Uses up `left`."""
         gains = left.sum(axis=1)
         floor = abs(self._weights.served) / 10 * gains
         gains += floor

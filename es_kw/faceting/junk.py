@@ -110,10 +110,11 @@ def junk_factors(evidence: Evidence) -> Floats:
     is_doubtful = faults.is_stray_name | faults.is_only_in_copies | faults.is_passing
     odds = _WEIGHTS.dot(dullness_signals(evidence))
     odds -= LENIENCE * (1 - _strictness(evidence))
-    kept = np.maximum(~is_doubtful / (1 + np.exp(STEEPNESS * (odds - DULL))), LEAST_KEPT)
+    kept: Floats = np.maximum(~is_doubtful / (1 + np.exp(STEEPNESS * (odds - DULL))), LEAST_KEPT)
     # Last, so that a fragment gives way to its phrase even where that is doubtful too.
     kept[faults.is_fragment] *= LEAST_KEPT
-    return kept * ~is_useless
+    kept[is_useless] = 0
+    return kept
 
 
 def _strictness(evidence: Evidence) -> float:

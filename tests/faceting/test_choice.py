@@ -12,6 +12,7 @@ from es_kw.faceting.offer import Offer
 from es_kw.faceting.options import FacetOptions
 from es_kw.faceting.padding import padded_queries
 from es_kw.index.query import text_of
+from es_kw.stored import Stored
 from tests.faceting.oracle import as_hit
 
 
@@ -87,7 +88,8 @@ def test_a_key_in_one_hit_or_nearly_all_is_not_offered():
 
 
 def test_a_small_subject_gets_a_facet_before_a_large_one_gets_a_second():
-    cars = [as_hit({"jaguar": 2, "sedan": 3, "dealer": 3, "gearbox": 3})] * 20
+    counts = [1, 1, 2, 4, 7] * 4  # Equal counts would make them a template.
+    cars = [as_hit({"jaguar": 2, "sedan": n, "dealer": n, "gearbox": n}) for n in counts]
     cats = [as_hit(["jaguar", "predator", "rainforest"])] * 5
     games = [as_hit(["jaguar", "atari"])] * 3
     keys = [one.key for one in facets_from_hits(cars + cats + games, "jaguar", size=3).buckets]
@@ -100,13 +102,14 @@ def test_a_sections_template_gives_way_to_a_subject_that_is_as_common():
     hits = [as_hit({f"a{n}": 2, f"b{n}": 2, f"c{n}": 2, "newsletter": 4}) for n in range(12)]
     hits += [as_hit({"turbine": 1 + n % 5, f"other{n}": 2}) for n in range(8)]
 
-    def first(background):
-        return Offer(stored, Context("", 20, background), FacetOptions()).shortlist[0]
+    def kept(background):
+        offer = Offer(stored, Context("", 20, background), FacetOptions())
+        assert offer.shortlist[0] == "turbine"
+        return offer.candidates.junk[offer.candidates.keys.index("newsletter")]
 
     stored = stored_keywords(hits, "keywords", "en")
     others = stored_keywords([as_hit({f"rest{n}": 3}) for n in range(180)], "keywords", "en")
-    assert first(NO_BACKGROUND) == "newsletter"
-    assert first(background_of(stored + others, 5000)) == "turbine"
+    assert kept(background_of(stored + others, 5000)) < kept(NO_BACKGROUND)
 
 
 def test_a_contributors_name_is_no_facet_but_a_subjects_is():
