@@ -20,6 +20,7 @@ LEAST_EXAMPLES, LEAST_AGREEMENT = 8, 0.55  # For a rule about an ending.
 # In tenths of a Zipf unit.
 RULE_ZIPF = 40  # Commoner words are too irregular to learn rules from.
 PARTICLE_ZIPF = 47  # A word as common as this that is never inflected is no noun.
+TURKISH_SUFFIX = re.compile("l[ae]r|n?[dt][ae]n?|n?[ıiuü]n|[nsy][ıiuü]|[ny][ae]|yl[ae]")
 
 Traits = dict[str, int]
 NOUN: Traits = {"noun": 100}
@@ -157,7 +158,7 @@ def _lemmatizer(
     if profile.code == "id":
         return lambda word: base if (base := word.removesuffix("nya")) in frequencies else word
     if not (source := facts.get("lemmas", profile.code)):
-        return _lemmatizer_by_stems(profile.name.lower(), frequencies)
+        return _turkish_lemmatizer(frequencies)
     dictionary = DefaultDictionaryFactory().get_dictionary(source)
 
     def lemma_of(word: str) -> str | None:
@@ -167,9 +168,9 @@ def _lemmatizer(
     return lemma_of
 
 
-def _lemmatizer_by_stems(stemmer: str, frequencies: dict[str, int]) -> Callable[[str], str]:
+def _turkish_lemmatizer(frequencies: dict[str, int]) -> Callable[[str], str]:
     """The shortest common word that has the same stem and starts the form."""
-    stem = Stemmer.Stemmer(stemmer).stemWord
+    stem = Stemmer.Stemmer("turkish").stemWord
     groups = defaultdict(list)
     for word in frequencies:
         groups[stem(word)].append(word)
@@ -184,6 +185,10 @@ def _lemmatizer_by_stems(stemmer: str, frequencies: dict[str, int]) -> Callable[
             if frequencies[one] >= frequencies[word] - 4
         )
         base = min(bases, key=len, default=None)
+        if not base:  # The stemmer misses many, so try a commoner word without one suffix.
+            cuts = (cut for cut in range(2, len(word)) if TURKISH_SUFFIX.fullmatch(word, cut))
+            commoner = (cut for cut in cuts if frequencies.get(word[:cut], 0) > frequencies[word])
+            base = word[: max(commoner, default=0)]
         return lemma_of(base) if base else word
 
     return lemma_of

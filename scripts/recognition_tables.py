@@ -50,6 +50,7 @@ MISSING_NEIGHBOURS = {
         गर्ने मा को हुन्छ तर भन्ने गर्दा हुने रहेको"""),
 }  # fmt: skip
 WORDS_FOR_TRIGRAMS = 30_000
+RAREST_LETTER = 1e-4  # As a share of the letters of a language's table.
 RAREST_TRIGRAM = 1e-5  # As a share of a language's trigrams.
 # In tenths of a Zipf unit.
 FUNCTION_ZIPF, LISTED_ZIPF, NEIGHBOUR_PENALTY, INDEXED_ZIPF = 54, 68, 3, 30
@@ -112,17 +113,22 @@ def build_common_words() -> None:
 def build_lemma_index() -> None:
     """Which languages of the general profile have each common lemma, by its checksum."""
     codes, found = [one.code for one in PROFILES if one.has_lemmas], []
+    alphabets = []
     for number, code in enumerate(codes):
         with np.load(DATA / f"{code}.npz") as table:
             traits = dict(zip(words.TRAIT_NAMES, read_traits(table).T, strict=True))
             known = read_strings(table["words"])
             is_noun = (traits["noun"] > 50) & (table["lemmas"] == 0)
+        letters = Counter("".join(known))
+        least = RAREST_LETTER * letters.total()
+        alphabets.append("".join(sorted(one for one, count in letters.items() if count > least)))
         for row in np.flatnonzero(is_noun & (traits["zipf"] >= INDEXED_ZIPF)).tolist():
             found.append((zlib.crc32(known[row].encode()), number, int(traits["zipf"][row])))
     checksums, numbers, frequencies = zip(*sorted(found), strict=True)
     np.savez_compressed(
         DATA / "lemma_index.npz",
         codes=strings(codes),
+        alphabets=strings(alphabets),
         checksums=np.array(checksums, np.uint32),
         languages=np.array(numbers, np.uint8),
         zipfs=np.array(frequencies, np.uint8),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from frequencies import FACTS
 from general_words import ADJECTIVE, ADVERB, NOUN, VERB, Entries, Entry
 from pymorphy3 import MorphAnalyzer
 
@@ -59,7 +60,9 @@ def _entry(word: str, parses: list[Any]) -> Entry:
         traits = NOUN | {"proper": 100 * bool(tags & _NAMES), "person": 100 * is_person}
         traits |= {"place": 100 * ("Geox" in tags), "acronym": int("Abbr" in tags)}
         gender = words.PLURAL_ONLY if "Pltm" in tags else gender
-        if tags & {"Surn", "Patr"} and "femn" in tags:
+        if "plur" in tags and lemma in FACTS["ru"]["plural"].split():
+            lemma, gender = best.inflect({"nomn"}).word, words.PLURAL_ONLY
+        elif tags & {"Surn", "Patr"} and "femn" in tags:
             lemma = (best.inflect({"nomn", "sing", "femn"}) or best).word
     else:
         traits = ADJECTIVE if "ADJF" in tags else {"adjective": 60, "finite": 40}

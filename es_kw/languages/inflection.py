@@ -33,7 +33,7 @@ def spellings_of(key: str, language: str | None) -> tuple[str, ...]:
                 profiles = _likeliest_first(words, profile)
             usual = max(sum(map(lexicon_for(one.code).zipf, words)) for one in profiles)
             if (mean := usual / len(words)) < _FAMILIAR_ZIPF:
-                profiles += _general_profiles(words, mean + _FAR_RARER)
+                profiles += _general_profiles(words, mean + _FAR_RARER * key.isascii())
     found = [key]
     for each in profiles:
         lexicon = lexicon_for(each.code)

@@ -154,20 +154,23 @@ class LemmaTable:
 def languages_with(lemmas: list[str]) -> list[tuple[str, float]]:
     """The languages in which some of these are common nouns, with their mean Zipf frequency.
 
-    The likeliest comes first. No language's own table is loaded.
+    Each has all their letters. The likeliest comes first. No language's own table is loaded.
     """
-    codes, checksums, languages, zipfs = _lemma_index()
+    codes, alphabets, checksums, languages, zipfs = _lemma_index()
+    special = {sign for sign in "".join(lemmas) if sign.isalpha() and not sign.isascii()}
     found: Counter[str] = Counter()
     for lemma in lemmas:
         checksum = np.uint32(zlib.crc32(lemma.encode(errors="replace")))
         for at in range(
             checksums.searchsorted(checksum), checksums.searchsorted(checksum, "right")
         ):
-            found[codes[languages[at]]] += int(zipfs[at])
+            if special.issubset(alphabets[languages[at]]):
+                found[codes[languages[at]]] += int(zipfs[at])
     return [(code, total / 10 / len(lemmas)) for code, total in found.most_common()]
 
 
 @cache
-def _lemma_index() -> tuple[list[str], Any, Any, Any]:
+def _lemma_index() -> tuple[list[str], list[str], Any, Any, Any]:
     with np.load(DATA / "lemma_index.npz") as index:
-        return read_strings(index["codes"]), index["checksums"], index["languages"], index["zipfs"]
+        codes, alphabets = read_strings(index["codes"]), read_strings(index["alphabets"])
+        return codes, alphabets, index["checksums"], index["languages"], index["zipfs"]

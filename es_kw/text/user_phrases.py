@@ -7,7 +7,7 @@ import numpy as np
 from es_kw.jit import Array, Record, compiled, kernel
 from es_kw.languages import DEFAULT, words
 from es_kw.languages.lexicon import lexicon_for, with_plain_marks
-from es_kw.languages.morphology import profile_of
+from es_kw.languages.morphology import inflections, profile_of
 from es_kw.markup.characters import normalised
 from es_kw.options import Options
 from es_kw.text import characters as chars
@@ -81,6 +81,8 @@ def _spelling(phrase: str) -> str:
 
 
 def _other_numbers(phrase: str, language: str) -> list[str]:
+    if profile_of(phrase, language).has_lemmas:
+        return inflections(_folded(phrase), language)
     lexicon = lexicon_for(profile_of("", language).code)
     start, space, last = _spelling(phrase).rpartition(" ")
     singular = lexicon.singular(last)

@@ -64,6 +64,7 @@ def test_one_sentence_gives_its_language_and_a_dictionary_form(lang):
         ("Мы говорили о высшем образовании.", "высшее образование"),
         ("Он пришёл из министерства обороны.", "министерство обороны"),
         ("Мы говорили о президентских выборах.", "президентские выборы"),
+        ("Он живёт в Соединенных Штатах.", "Соединенные Штаты"),
         ("Это книга об Анне Ахматовой.", "Анна Ахматова"),
         ("Мы говорили с писателем Львом Толстым о Михаиле Булгакове.", "Михаил Булгаков"),
     ],
@@ -71,6 +72,10 @@ def test_one_sentence_gives_its_language_and_a_dictionary_form(lang):
 def test_russian_is_in_the_dictionary_form_and_in_agreement(text, label):
     assert (label.lower(), label) in [(one.key, one.label) for one in extraction(text).keywords]
     assert key_of(label) == label.lower()
+
+
+def test_a_synonym_is_found_in_any_case():
+    assert keys("Мы видели машину.", synonyms=[["автомобиль", "машина"]]) == ["автомобиль"]
 
 
 def test_turkish_keeps_its_two_letters_i_apart():
@@ -84,6 +89,7 @@ def test_turkish_keeps_its_two_letters_i_apart():
         ("министерство обороны", "министерства обороны"),
         ("kirjasto", "kirjastossa"),
         ("szkoła", "szkole"),
+        ("pompa ciepła", "pompy ciepła"),
         ("جامعة", "الجامعة"),
         ("박물관", "박물관을"),
     ],
