@@ -71,7 +71,9 @@ def facets_from_hits(
         partial=False,
         hit_weights=offer.hit_weights,
     )
-    return explained(facets, offer, held)
+    facets = explained(facets, offer, held)
+    facets.note_unread(stored)
+    return facets
 
 
 def stored_keywords(

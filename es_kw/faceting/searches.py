@@ -102,7 +102,9 @@ def facet_searches(asked: FacetQuery, layout: Layout, background: Background) ->
         partial=is_incomplete,
         hit_weights=offer.hit_weights,
     )
-    return explained(facets, offer, counts)
+    facets = explained(facets, offer, counts)
+    facets.note_unread(stored)
+    return facets
 
 
 def background_searches(layout: Layout) -> Searches[Background]:
