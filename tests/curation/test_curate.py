@@ -171,3 +171,10 @@ def test_an_empty_file_does_not_replace_the_rules(run_cli, client, server, index
     result = run_cli("curate", index, "--clear", "--file", "-", "--url", server.url, input="")
     assert result.exit_code == 2
     assert curate(client, index).rules.block == ("blade",)
+
+
+def test_rules_apply_to_keywords_made_from_the_text(client, index):
+    curate(client, index, merge=["heat pump, solar panel"], label=["heat pump=Home energy"])
+    merged = buckets(client, index, from_text=True, raw=True, size=30)["heat pump"]
+    homes = sum("wind turbine" not in one["keywords"] for one in energy_documents(90))
+    assert (merged.label, merged.doc_count) == ("Home energy", homes)
