@@ -121,6 +121,7 @@ def print_report(report: "Report", output_format: str) -> None:
     else:
         names = [*_ALWAYS_COUNTED, *(name for name in _COUNTED_IF_ANY if getattr(report, name))]
         rows_ = [(name.replace("_", " "), getattr(report, name)) for name in names]
+        rows_ += [(f"need the {extra} extra", count) for extra, count in report.needs_extra.items()]
         print_table([report.index, "documents"], rows_)
         click.echo(f"Finished in {report.seconds:.1f} s.")
 

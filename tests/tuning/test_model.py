@@ -96,6 +96,18 @@ def test_later_commands_get_the_model_from_the_cluster(shelf, own_model):
     assert not shelf.has_key("1", TAG)
 
 
+def test_facets_from_text_do_without_the_model(shelf, own_model):
+    shelf.load({str(number): post | {"keywords": None} for number, post in enumerate(posts(30))})
+    shelf.reindex(model=own_model, target="auto")
+    shelf.call("POST", "_refresh")
+    stored, from_text = (
+        {bucket.key for bucket in es_kw.facets(shelf.client, shelf.name, "busy", **way).buckets}
+        for way in ({"size": 30}, {"size": 30, "from_text": True})
+    )
+    assert TAG in stored - from_text
+    assert from_text
+
+
 def test_nothing_is_written_with_a_damaged_model(shelf, own_model, tmp_path):
     (tmp_path / "m").write_bytes(own_model.content[:-9])
     with shelf.untouched(), pytest.raises(StoredFormatError, match="damaged"):
