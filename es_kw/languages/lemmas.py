@@ -3,6 +3,8 @@
 import zlib
 from collections import Counter
 from functools import cache
+from itertools import compress, count, repeat
+from operator import eq, is_
 from typing import Any
 
 import numpy as np
@@ -51,6 +53,7 @@ class LemmaTable:
         self._is_head = ((traits[:, _NOUN] > 0) & (traits[:, _PROPER] == 0)).tobytes()
         # A guessed word has its head's traits but for the frequency, in rows past these.
         self._guessed = len(self._traits)
+        self._goes_by_ending = not (profile.has_suffix_apostrophe or profile.joined_articles)
         self._profile = profile
 
     def __contains__(self, word: str) -> bool:
@@ -88,14 +91,16 @@ class LemmaTable:
             text = text.replace(old, new)
         forms = with_plain_marks(text.replace("İ", "i").lower()).split("\n")
         rows: list[Any] = list(map(self._rows.get, forms))
-        guesses = {}
-        for at, spelling in enumerate(spellings):
-            if spelling.isupper() and not contexts[at] and self._is_acronym(spelling, rows[at]):
-                guesses[at] = self._acronym, spelling.lower(), spelling.lower()
-            elif rows[at] is None:
-                guesses[at] = self._guess(spelling, forms[at])
-            elif len(spelling) == 1 and not self.is_stop(forms[at]):
+        guesses = {
+            at: self._guess(spellings[at], forms[at])
+            for at in compress(count(), map(is_, rows, repeat(None)))
+        }
+        for at in compress(count(), map(eq, map(len, spellings), repeat(1))):
+            if not self.is_stop(forms[at]):
                 guesses[at] = self._stop, forms[at], forms[at]
+        for at in compress(count(), map(str.isupper, spellings)):
+            if not contexts[at] and self._is_acronym(spellings[at], rows[at]):
+                guesses[at] = self._acronym, spellings[at].lower(), spellings[at].lower()
         for at in guesses:
             rows[at] = 0
         found = np.array(rows)
@@ -115,6 +120,8 @@ class LemmaTable:
     def _guess(self, spelling: str, word: str) -> tuple[int, str, str]:
         """The row, form and lemma of a word that the table lacks as it stands."""
         profile = self._profile
+        if self._goes_by_ending and word.isalpha():  # Most words are like this.
+            return self._guess_by_ending(word, is_name=spelling[0].isupper())
         if profile.has_suffix_apostrophe:
             word = word.partition("'")[0]
             if word not in self._rows and "I" in spelling and spelling.isascii():
@@ -141,9 +148,9 @@ class LemmaTable:
             for cut in range(_SHORTEST_START, len(word) - _SHORTEST_HEAD + 1):
                 if (row := row_of(word[cut:])) is not None and self._is_head[row]:
                     return self._inflected_like(word[:cut], row, word)
-        mark = NAME_ENDING if is_name else WORD_ENDING
+        mark, longest = NAME_ENDING if is_name else WORD_ENDING, len(word) - _SHORTEST_ROOT
         for length in ENDING_LENGTHS:
-            if len(word) - length >= _SHORTEST_ROOT and (row := row_of(mark + word[-length:])):
+            if length <= longest and (row := row_of(mark + word[-length:])):
                 return row, word, word[:-length] + self._words[self._lemmas[row]][1:]
         return self._noun, word, word
 

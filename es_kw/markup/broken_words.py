@@ -31,6 +31,7 @@ _LINKING = """and or nor to as but than through versus vs und oder bis bzw sowie
 _LINKING_WORDS = frozenset(_LINKING.split())
 # Other spellings of a word are looked for only this near to it, which keeps the time linear.
 _NEARBY_CHARS = 4000
+_PAST_LATIN = "\u0370"
 _SAMPLE_CHARS, _KNOWN_SHARE = 500, 0.7
 # "Workload" is common enough to be the right spelling; "longterm" and "realtime" are not.
 _RARE_ZIPF, _COMMON_ZIPF, _EVERYDAY_ZIPF = 2.0, 3.2, 4.9
@@ -130,6 +131,8 @@ def _vocabulary_of(text: str, lexicons: Lexicons) -> Vocabulary:
         for before, word in pairwise(sample.split())
         if len(word) > _LONGEST_ENDING and word.isalpha() and word.islower() and before[-1] != "-"
     ]
+    if 2 * sum(word[0] >= _PAST_LATIN for word in words) > len(words):
+        return _NO_VOCABULARY  # Asking would load every table in vain.
     for vocabulary in lexicons:
         if sum(vocabulary.zipf(word) >= _RARE_ZIPF for word in words) >= _KNOWN_SHARE * len(words):
             return vocabulary
