@@ -13,6 +13,7 @@ from es_kw.errors import UsageError
 from es_kw.jit import Array
 from es_kw.keywords.extractor import Extractor
 from es_kw.keywords.types import Document
+from es_kw.languages import DEFAULT
 from es_kw.options import Options, options_from
 from es_kw.tagging.model import Model, Validation
 from es_kw.tuning.learner import Analysed, Learner
@@ -123,7 +124,9 @@ def _check_lengths(tags: list[str], tolerated_share: float = 0) -> None:
 
 def _language_of(terms: list[list[str]], options: Options) -> Counter[str | None]:
     text = ", ".join(group[0] for group in terms[:_TERMS_FOR_DETECTION])
-    return Counter([Extractor(options).run([Document("", [text])])[0].language])
+    detected = Extractor(options).run([Document("", [text])])[0].language
+    # Terms say little about the texts: an English site may list "pizza, pasta, risotto".
+    return Counter([detected, DEFAULT.code] if options.lang == "auto" else [detected])
 
 
 def _held_out_scores(

@@ -104,6 +104,11 @@ def test_a_vocabulary_needs_no_documents():
     assert "miso" not in found
 
 
+def test_foreign_terms_are_found_in_english_text():
+    menu = tune(vocabulary=["pizza", "pasta", "risotto"], closed=True)
+    assert labels("We have ordered two pizzas for the evening.", model=menu) == ["pizza"]
+
+
 def test_a_closed_vocabulary_overrules_the_documents_tags(quick):
     terms = [["Washoku", "Japanese cuisine"], "Eggs", "Wasabi"]
     found = labels(TEXT, model=tune(posts(40), vocabulary=terms, closed=True))
