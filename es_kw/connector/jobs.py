@@ -111,7 +111,7 @@ class Enrich(Job, frozen=True):
     def check_worker(self) -> None:
         if missing := sorted(set(self.extras) - set(installed_extras())):
             raise EsKwError(
-                f"A worker lacks an extra. Run pip install 'es-kw[{','.join(missing)}]' there."
+                f"A worker lacks an extra. Run pip install '.[{','.join(missing)}]' there."
             )
         if self.settings.fingerprint() != self.resolved.fingerprint:
             raise EsKwError(

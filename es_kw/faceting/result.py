@@ -55,7 +55,7 @@ class Facets:
         if unread := sum(1 for one in stored if one and not one.keys and one.language is None):
             self.notes.append(
                 f"{unread} of the top hits have no keywords because es-kw lacks their language. "
-                "Chinese and Korean need the extras es-kw[zh] and es-kw[ko]."
+                "Chinese and Korean need the extras 'zh' and 'ko'."
             )
 
     def to_dict(self) -> dict[str, Any]:

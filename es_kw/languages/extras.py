@@ -1,5 +1,6 @@
 """The languages whose segmenter is an optional part of the install."""
 
+from es_kw.errors import MissingExtraError
 from es_kw.languages import PROFILES
 from es_kw.languages.morphology import segmented_profile
 from es_kw.languages.profile import Extra
@@ -21,4 +22,4 @@ def extra_for(text: str) -> Extra | None:
 
 def install_advice(name: str) -> str:
     language = next(one.name for one, extra in EXTRAS.items() if extra.name == name)
-    return f"{language} documents get no keywords until you run: pip install 'es-kw[{name}]'"
+    return f"{language} documents get no keywords yet. {MissingExtraError(name)}"

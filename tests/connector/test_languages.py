@@ -8,7 +8,7 @@ def test_a_document_is_done_once_its_extra_is_installed(new_shelf, monkeypatch):
         patch.setattr(profile, "_can_import", lambda _module: False)
         report = new_shelf.reindex(workers=1)
         assert (report.written, report.needs_extra) == (2, {"ko": 1})
-        assert any("pip install 'es-kw[ko]'" in note for note in report.notes)
+        assert any("pip install '.[ko]'" in note for note in report.notes)
         assert new_shelf.reindex(workers=1).written == 0
     report = new_shelf.reindex(workers=1)
     assert (report.written, report.needs_extra) == (1, {})

@@ -11,12 +11,12 @@ def test_the_report_adds_up_each_extra_beside_its_command():
     for _ in range(2):
         report.add({NEEDS_EXTRA + "ko": 2, "unsupported_language": 3})
     assert (report.needs_extra, report.unsupported_language) == ({"ko": 4}, 6)
-    assert sum("pip install 'es-kw[ko]'" in note for note in report.notes) == 1
+    assert sum("pip install '.[ko]'" in note for note in report.notes) == 1
 
 
 def test_the_command_names_the_extra(run_cli, monkeypatch):
     monkeypatch.setattr(profile, "_can_import", lambda _module: False)
-    assert "es-kw[zh]" in run_cli("extract", input="这座城市正在建设地铁。").stderr
+    assert ".[zh]" in run_cli("extract", input="这座城市正在建设地铁。").stderr
 
 
 def test_facets_name_the_language_as_the_cause():
