@@ -1,13 +1,17 @@
 """Keywords on the way in. A document that cannot have them goes on as it came, and is counted."""
 
+import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
+from itertools import chain
+from math import ceil
 
 from es_kw.connector.enricher import Enricher
+from es_kw.cores import usable_cores
 from es_kw.errors import EsKwError, NotEnrichedError
 from es_kw.index.failures import ClusterError
 from es_kw.index.transport import Client
@@ -27,6 +31,7 @@ from es_kw.web.warm_up import load_extractor
 BATCH_BYTES = 500_000
 MAX_INDICES = 100  # Looked up for one request.
 _THREADS = 2
+_MOST_HELPERS = 2  # Processes, of a few hundred megabytes each.
 _NO_PIPELINE = "_none"
 
 log = logging.getLogger("es_kw.proxy")
@@ -49,7 +54,8 @@ class Ingest:
         self._config = config
         self._lookups = lookups
         self._small = Lane(width=_THREADS)
-        self._large = ProcessLane()
+        self._helpers = min(usable_cores(), _MOST_HELPERS)
+        self._large = ProcessLane(width=self._helpers)
         self._documents = metrics.counter(
             "es_kw_proxy_documents", "Whole documents on their way in.", ["outcome"]
         )
@@ -153,11 +159,20 @@ class Ingest:
         return enricher
 
     async def _extract(self, enricher: Enricher, sources: list[bytes]) -> list[bytes | None]:
-        lane = self._small if sum(map(len, sources)) <= SMALL_BODY_BYTES else self._large
-        try:
-            return await lane.run(with_keywords, enricher, sources)
-        except BusyError:
-            return [None] * len(sources)
+        if sum(map(len, sources)) <= SMALL_BODY_BYTES:
+            return await _extract_in(self._small, enricher, sources)
+        # The cluster starts on a body only when it has all of it, so its cores are free till then.
+        size = ceil(len(sources) / self._helpers)
+        shares = (sources[at : at + size] for at in range(0, len(sources), size))
+        calls = (_extract_in(self._large, enricher, share) for share in shares)
+        return list(chain.from_iterable(await asyncio.gather(*calls)))
+
+
+async def _extract_in(lane: Lane, enricher: Enricher, sources: list[bytes]) -> list[bytes | None]:
+    try:
+        return await lane.run(with_keywords, enricher, sources)
+    except BusyError:
+        return [None] * len(sources)
 
 
 def _look_up(client: Client, name: str, target: str | None) -> Enricher | Outcome:

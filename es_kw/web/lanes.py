@@ -66,13 +66,17 @@ class Lane:
 
 
 class ProcessLane(Lane):
-    """Runs its calls in a helper process, which starts with the first and keeps the context.
+    """Runs its calls in helper processes, which start with the first and keep the context.
 
     In a thread, a long call would hold the interpreter's and the extractor's locks.
     """
 
+    _warm_up: Callable[..., object] | None = None
+
     def start(self, warm_up: Callable[..., object]) -> None:
-        self._executor.submit(_call_in_helper, warm_up).result()
+        """Every helper calls `warm_up` before its first work."""
+        self._warm_up = warm_up
+        self._executor.submit(os.getpid).result()
 
     def close(self) -> None:
         if "_executor" in vars(self):
@@ -82,7 +86,7 @@ class ProcessLane(Lane):
     def _executor(self) -> Executor:
         from loky import ProcessPoolExecutor  # type: ignore[import-untyped]
 
-        given = (os.getpid(), self._context)
+        given = (os.getpid(), self._context, self._warm_up)
         executor: Executor = ProcessPoolExecutor(self._width, initializer=_start, initargs=given)
         return executor
 
@@ -98,9 +102,11 @@ class ProcessLane(Lane):
 _helper_context: list[Any] = []
 
 
-def _start(parent: int, context: tuple[Any, ...]) -> None:
+def _start(parent: int, context: tuple[Any, ...], warm_up: Callable[..., object] | None) -> None:
     _helper_context[:] = context
     die_with(parent)
+    if warm_up:
+        warm_up(*context)
 
 
 def _call_in_helper(function: Callable[..., Result], *arguments: Any) -> Result:
