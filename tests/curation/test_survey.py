@@ -2,10 +2,7 @@ import json
 import uuid
 
 import pytest
-from click.testing import CliRunner
 
-from es_kw.cli.curate import curate as curate_command
-from es_kw.cli.keywords import keywords as keywords_command
 from es_kw.curation.rules import NO_RULES
 from es_kw.curation.suggestions import suggestions
 from es_kw.curation.survey import index_keywords
@@ -70,21 +67,21 @@ def test_a_filtered_alias_shows_only_its_own_keys(client, energy):
     assert {key for key in counts(survey) if key.startswith("plan")} == {"plana"}
 
 
-def test_suggestions_go_to_curate_and_are_then_not_made_again(server, index):
+def test_suggestions_go_to_curate_and_are_then_not_made_again(server, index, run_cli):
     def run(command, *arguments, text=None):
-        result = CliRunner().invoke(command, [index, *arguments, "--url", server.url], input=text)
+        result = run_cli(command, index, *arguments, "--url", server.url, input=text)
         assert result.exit_code == 0, result.output
         return result.stdout
 
     try:
-        run(curate_command, "--file", "-", text=run(keywords_command, "--suggest"))
-        assert run(curate_command, "--export").splitlines() == [
+        run("curate", "--file", "-", text=run("keywords", "--suggest"))
+        assert run("curate", "--export").splitlines() == [
             *(f"block: {key}" for key in sorted([*FOOTER, "acme newsletter"])),
             "merge: harbour crane, harbor crane",
         ]
-        assert json.loads(run(keywords_command, "--format", "json"))["suggestions"] == []
+        assert json.loads(run("keywords", "--format", "json"))["suggestions"] == []
     finally:
-        run(curate_command, "--clear")
+        run("curate", "--clear")
 
 
 def test_an_acronym_is_merged_only_with_the_phrase_that_it_stands_beside():

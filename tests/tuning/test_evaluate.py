@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from es_kw.cli.evaluate import evaluate as command
+from es_kw.cli.main import main
 from es_kw.errors import EsKwError, UsageError
 from es_kw.tuning.evaluation import MissedTag, evaluate
 from es_kw.tuning.tagged import clean_tags
@@ -72,7 +72,7 @@ def test_wrong_use_is_explained(call, message):
 
 
 def run(*arguments, input=None):
-    result = CliRunner().invoke(command, list(arguments), input=input, catch_exceptions=False)
+    result = CliRunner().invoke(main, ["evaluate", *arguments], input=input, catch_exceptions=False)
     assert result.exit_code == 0
     return result.stdout
 
