@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_kw.cli.main import main
-from es_kw.errors import EsKwError, UsageError
+from es_kw.errors import UsageError
 from es_kw.tuning.evaluation import MissedTag, evaluate
 from es_kw.tuning.tagged import clean_tags
 
@@ -71,10 +71,10 @@ def test_wrong_use_is_explained(call, message):
         call()
 
 
-def run(*arguments, input=None):
+def run(*arguments, input=None, status=0):
     result = CliRunner().invoke(main, ["evaluate", *arguments], input=input, catch_exceptions=False)
-    assert result.exit_code == 0
-    return result.stdout
+    assert result.exit_code == status
+    return result.stderr if status else result.stdout
 
 
 def test_the_command_reads_a_file():
@@ -83,8 +83,7 @@ def test_the_command_reads_a_file():
     assert json.loads(as_json) == evaluate(DOCS, top=2).to_dict()
     table = run("--jsonl", "-", "--top", "2", input=lines)
     assert ["blend", "0.500", "0.444", "0.467"] in map(str.split, table.splitlines())
-    with pytest.raises(EsKwError, match="line 2: not JSON"):
-        run("--jsonl", "-", input="\noak")
+    assert "line 2: not JSON" in run("--jsonl", "-", input="\noak", status=1)
 
 
 def test_the_command_reads_an_index_as_it_reads_a_file(server, client, index_name):
@@ -96,10 +95,8 @@ def test_the_command_reads_an_index_as_it_reads_a_file(server, client, index_nam
     start = (index_name, "--url", server.url, "--tags-field")
     found = run(*start, "meta.tags", "--top", "2", "--format", "json")
     assert json.loads(found) == evaluate(DOCS, top=2).to_dict()
-    with pytest.raises(UsageError, match="has no field 'labels'"):
-        run(*start, "labels")
-    with pytest.raises(UsageError, match="cannot be analysed"):
-        run(*start, "meta.tags", "--field", "meta.tags")
+    assert "has no field 'labels'" in run(*start, "labels", status=2)
+    assert "cannot be analysed" in run(*start, "meta.tags", "--field", "meta.tags", status=2)
 
 
 def test_a_text_field_of_tags_is_not_taken_for_the_text(server, client, index_name):
