@@ -24,7 +24,7 @@ import es_kw
 
 Documents = list[dict[str, Any]]
 
-ROUNDS = 5
+ROUNDS = 3
 WARM_UP = {"title": "Heat pumps", "text": "A heat pump warms the house. It needs little power."}
 JAPANESE_WARM_UP = "図書館で絵本を借りた。"
 JAPANESE_ARTICLES = 3000
