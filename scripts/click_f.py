@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from statistics import fmean
 
-from datasets import read
+from scripts.datasets import read
 
 HIT_SETS = ("facets-ambient", "facets-reuters", "facets-semeval2013")  # Each query has 50 hits.
 CORPORA = ("corpus-en-reuters", "corpus-en-cooking")  # Every match that has topics is judged.

@@ -22,15 +22,15 @@ from unittest.mock import patch
 
 import click
 import numpy as np
-from datasets import gold_of, language_of, read
-from fit_weights import Corpus
-from peers import joined
 
 import es_kw
 from es_kw.keywords import extractor
 from es_kw.languages import MODELS
 from es_kw.tagging.model import Model
 from es_kw.tuning.tune import tune
+from scripts.benchmarks.peers import joined
+from scripts.datasets import gold_of, language_of, read
+from scripts.fitting.keywords import Corpus
 
 Documents = list[dict[str, Any]]
 

@@ -7,7 +7,16 @@ from typing import Any, NamedTuple
 
 import click
 import numpy as np
-from datasets import (
+
+from es_kw.keywords import network
+from es_kw.keywords.extractor import Extractor
+from es_kw.keywords.signal_names import SIGNAL_NAMES
+from es_kw.keywords.types import Keyword, as_document
+from es_kw.languages import MODELS, profile_for
+from es_kw.options import Options
+from es_kw.tuning.examples import examples_of
+from es_kw.tuning.fitting import Examples, Floats, Hyperparameters, TrainingSet, fit
+from scripts.datasets import (
     CHINESE_SET,
     EUROPEAN_SETS,
     FRENCH_NEWS,
@@ -21,15 +30,6 @@ from datasets import (
     language_of,
     read,
 )
-
-from es_kw.keywords import network
-from es_kw.keywords.extractor import Extractor
-from es_kw.keywords.signal_names import SIGNAL_NAMES
-from es_kw.keywords.types import Keyword, as_document
-from es_kw.languages import MODELS, profile_for
-from es_kw.options import Options
-from es_kw.tuning.examples import examples_of
-from es_kw.tuning.fitting import Examples, Floats, Hyperparameters, TrainingSet, fit
 
 FOLDS = 5
 # A paper cut down to about its abstract is a short text tagged by its authors, which are scarce.

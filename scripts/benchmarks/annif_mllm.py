@@ -1,4 +1,4 @@
-"""Run Annif's MLLM for bench_tuning.py, in Annif's own environment.
+"""Run Annif's MLLM for tuning.py, in Annif's own environment.
 
 Reads {"language", "train", "test"} from standard input. Writes each test document's ten labels,
 and the seconds that suggesting them took.

@@ -10,16 +10,23 @@ from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
 
-from click_f import CORPORA, HIT_SETS, click_f, corpus_queries, subtopics_of
-from datasets import read
-from facets_setup import FACETS, HITS, Json, argument_parser, enriched_index, sampled, server_url
-from tables import print_markdown
-
 import es_kw
 from es_kw.faceting.choice import Weights, fitted_weights
 from es_kw.faceting.result import Bucket
 from es_kw.index.transport import Client
 from es_kw.languages.morphology import stem
+from scripts.benchmarks.facets_setup import (
+    FACETS,
+    HITS,
+    Json,
+    argument_parser,
+    enriched_index,
+    sampled,
+    server_url,
+)
+from scripts.click_f import CORPORA, HIT_SETS, click_f, corpus_queries, subtopics_of
+from scripts.datasets import read
+from scripts.markdown import print_markdown
 
 MAX_MATCHES = 10_000
 CORPUS_SAMPLE = 200  # The hits that significant_text reads in a whole corpus.
@@ -130,7 +137,7 @@ def measure_set(client: Client, data: Path, name: str, weights: Weights) -> Json
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--held-out", type=Path, help="each set's weights, from fit_facets.py")
+    parser.add_argument("--held-out", type=Path, help="each set's weights, from fitting.facets")
     parser.add_argument("--sets", nargs="+", default=(*HIT_SETS, *CORPORA))
     arguments = parser.parse_args()
     held_out = json.loads(arguments.held_out.read_bytes()) if arguments.held_out else None

@@ -1,6 +1,6 @@
 """Time `reindex` and `watch` beside the scripts that a user would otherwise write.
 
-    python scripts/bench_connector.py --data PATH
+    python -m scripts.benchmarks.connector --data PATH
 
 Every contender runs in a fresh process, on a fresh copy of the same index, in turn within each
 round; a first round warms the server and is not counted. "Working" is the time after a contender
@@ -21,7 +21,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from tables import print_markdown
+from scripts.markdown import print_markdown
 
 Document = dict[str, Any]
 Work = Callable[[], int]  # Returns how many documents it wrote.
@@ -119,7 +119,9 @@ def race(url: str, documents: list[Document], rounds: int) -> dict[str, dict[str
         turn = round_ % len(names)
         for name in names[turn:] + names[:turn]:
             load(url, documents)
-            results[name].append(timed([sys.executable, __file__, "--contend", name, url]))
+            results[name].append(
+                timed([sys.executable, "-m", __spec__.name, "--contend", name, url])
+            )
             assert results[name][-1]["written"] == len(documents)
             if name == "es-kw":
                 load(url, documents)
@@ -210,9 +212,8 @@ def peak_megabytes(url: str, documents: list[Document], size: int) -> float:
 
 
 def main() -> None:
-    from datasets import read
-
     from es_kw.demo.server import LocalOpenSearch
+    from scripts.datasets import read
 
     parts = ("speed", "watch", "memory")
     parser = argparse.ArgumentParser(description=__doc__)

@@ -4,7 +4,8 @@ from collections import Counter
 from importlib.resources import files
 
 from wordfreq import zipf_frequency
-from wordnet import Sense, WordNet
+
+from scripts.tables.wordnet import Sense, WordNet
 
 _BRILL_PARTS = {"NN": "noun", "JJ": "adjective", "RB": "adverb", "VB": "finite"}
 _BRILL_VERBS = {"VBD": "past", "VBN": "past", "VBG": "gerund"}

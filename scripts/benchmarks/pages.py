@@ -8,12 +8,12 @@ from pathlib import Path
 from statistics import mean
 
 import click
-from bench_keywords_speed import Documents, compare, cpu_seconds
-from datasets import read
-from peers import PEERS
-from tables import print_markdown
 
 import es_kw
+from scripts.benchmarks.keywords_speed import Documents, compare, cpu_seconds
+from scripts.benchmarks.peers import PEERS
+from scripts.datasets import read
+from scripts.markdown import print_markdown
 
 PEER = "trafilatura, then yake-rust"
 WARM_UP = "<html><body><p>A heat pump warms the house. It needs little power.</p></body></html>"

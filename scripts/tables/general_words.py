@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 import Stemmer
-from frequencies import FACTS, in_cyrillic, zipfs
 from simplemma.strategies import DefaultDictionaryFactory
 
 from es_kw.languages import profile_for, tables, words
 from es_kw.languages.profile import Profile
+from scripts.tables.frequencies import FACTS, in_cyrillic, zipfs
 
 MOST_FORMS = 160_000
 LEAST_EXAMPLES, LEAST_AGREEMENT = 8, 0.55  # For a rule about an ending.
@@ -71,7 +71,7 @@ def _read(profile: Profile) -> tuple[dict[str, int], Entries]:
         if is_word.fullmatch(word) and not (profile.has_suffix_apostrophe and "'" in word):
             frequencies.setdefault(word.translate(folding), zipf)
     if profile.code == "ru":
-        from russian_words import russian_entries
+        from scripts.tables.russian_words import russian_entries
 
         entries = russian_entries(frequencies)
     elif profile.code == "ar":

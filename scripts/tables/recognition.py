@@ -10,7 +10,6 @@ from itertools import islice
 
 import msgspec
 import numpy as np
-from frequencies import zipfs
 from wordfreq.util import data_path
 
 from es_kw.languages import PROFILES, words
@@ -18,6 +17,7 @@ from es_kw.languages.scripts import ARABIC, CYRILLIC, DEVANAGARI, HAN, LATIN, Sc
 from es_kw.languages.tables import DATA, read_strings, read_traits
 from es_kw.languages.tables import pack_strings as strings
 from es_kw.text.common_words import TRIGRAM_MARK, WORD_EDGE
+from scripts.tables.frequencies import zipfs
 
 SPACED = {one.code: one.scripts[0] for one in PROFILES if not one.segmentation}
 # Languages that es-kw must recognise in order to leave them alone.

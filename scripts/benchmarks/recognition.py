@@ -8,12 +8,12 @@ from pathlib import Path
 from statistics import fmean
 
 import click
-from tables import print_markdown
 
 from es_kw.keywords.extractor import extractor_for
 from es_kw.keywords.types import Document
 from es_kw.languages import LANGUAGES
 from es_kw.options import Options
+from scripts.markdown import print_markdown
 
 LOCALES = {"no": ["nb"], "zh": ["zh_CN", "zh_TW"]}
 MISSING = ["et", "eu", "vi", "fa", "he", "th", "be", "ga"]  # The right answer is "none".

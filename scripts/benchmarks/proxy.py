@@ -1,6 +1,6 @@
 """Time requests and a load through `es-kw proxy`, beside the same work sent directly.
 
-    python scripts/bench_proxy.py --data PATH
+    python -m scripts.benchmarks.proxy --data PATH
 
 The client is opensearch-py. The two sides take turns, and a first round is not counted. Both loads
 go into an index that has recorded settings, and end with every document's keywords searchable.
@@ -17,8 +17,11 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import cycle
 
-from datasets import read
-from facets_setup import (
+from opensearchpy import OpenSearch, helpers
+
+import es_kw
+from es_kw.index.query import FieldGroup, text_query
+from scripts.benchmarks.facets_setup import (
     Json,
     argument_parser,
     enriched_index,
@@ -26,11 +29,8 @@ from facets_setup import (
     server_url,
     significant_text,
 )
-from opensearchpy import OpenSearch, helpers
-from tables import print_markdown
-
-import es_kw
-from es_kw.index.query import FieldGroup, text_query
+from scripts.datasets import read
+from scripts.markdown import print_markdown
 
 ES_KW = [sys.executable, "-m", "es_kw"]
 REQUESTS: dict[str, Callable[[OpenSearch, str], object]] = {

@@ -6,22 +6,22 @@ from pathlib import Path
 import click
 import numpy as np
 import simplemma
-from english_words import EnglishWords
-from european_words import EuropeanWords
-from frequencies import zipfs
-from general_words import build_general
-from recognition_tables import RECOGNITION_TABLES
-from spelling_variants import (
+
+from es_kw.languages import PROFILES, lexicon, profile_for, words
+from es_kw.languages.tables import DATA, pack_traits
+from es_kw.languages.tables import pack_strings as strings
+from scripts.tables.english_words import EnglishWords
+from scripts.tables.european_words import EuropeanWords
+from scripts.tables.frequencies import zipfs
+from scripts.tables.general_words import build_general
+from scripts.tables.recognition import RECOGNITION_TABLES
+from scripts.tables.spelling_variants import (
     accent_variants,
     american_spellings,
     compound_spellings,
     english_accents,
 )
-from wordnet import WordNet
-
-from es_kw.languages import PROFILES, lexicon, profile_for, words
-from es_kw.languages.tables import DATA, pack_traits
-from es_kw.languages.tables import pack_strings as strings
+from scripts.tables.wordnet import WordNet
 
 Rows = dict[str, list[int]]
 

@@ -12,7 +12,13 @@ from pathlib import Path
 from statistics import fmean
 
 import click
-from datasets import (
+
+import es_kw
+from es_kw.keywords.signal_names import SIGNAL_GROUPS
+from es_kw.languages import profile_for
+from es_kw.options import METHODS
+from scripts.benchmarks.peers import PEERS, jieba_tfidf, joined, yake
+from scripts.datasets import (
     CHINESE_SET,
     ENGLISH_SETS,
     EUROPEAN_SETS,
@@ -24,14 +30,8 @@ from datasets import (
     gold_of,
     language_of,
 )
-from fit_weights import Corpus
-from peers import PEERS, jieba_tfidf, joined, yake
-from tables import print_markdown
-
-import es_kw
-from es_kw.keywords.signal_names import SIGNAL_GROUPS
-from es_kw.languages import profile_for
-from es_kw.options import METHODS
+from scripts.fitting.keywords import Corpus
+from scripts.markdown import print_markdown
 
 Results = list[list[es_kw.Keyword]]
 PAPER_TOP = 15

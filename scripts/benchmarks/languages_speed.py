@@ -9,13 +9,13 @@ from statistics import median
 from typing import Any
 
 import click
-from bench_keywords_speed import Documents, cpu_seconds, in_new_process
-from datasets import FURTHER_SETS, language_of, read
-from peers import PEERS, joined
-from tables import print_markdown
 
 import es_kw
 from es_kw.languages import profile_for
+from scripts.benchmarks.keywords_speed import Documents, cpu_seconds, in_new_process
+from scripts.benchmarks.peers import PEERS, joined
+from scripts.datasets import FURTHER_SETS, language_of, read
+from scripts.markdown import print_markdown
 
 ROUNDS = 3
 FAST_PEERS = ("yake-rust", "rapid-textrank, TextRank")

@@ -17,9 +17,6 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from click_f import CORPORA, HIT_SETS, corpus_queries, f1, subtopics_of
-from datasets import read
-from tables import print_markdown
 
 from es_kw.curation.rules import NO_RULES
 from es_kw.faceting.background import BACKGROUND_DOCUMENTS, background_of
@@ -36,6 +33,9 @@ from es_kw.keywords.types import Document
 from es_kw.options import REVISION
 from es_kw.settings import Settings
 from es_kw.stored import Stored
+from scripts.click_f import CORPORA, HIT_SETS, corpus_queries, f1, subtopics_of
+from scripts.datasets import read
+from scripts.markdown import print_markdown
 
 NAMES = (*SIGNALS, *COUNT_SIGNALS, *SHAPES)
 # Click F does not punish a dull label, so the search is drawn back to what makes a good one.

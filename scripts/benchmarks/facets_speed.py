@@ -16,8 +16,11 @@ from statistics import median
 from urllib.parse import quote, urlsplit
 
 import psutil
-from datasets import read
-from facets_setup import (
+
+import es_kw
+from es_kw.index.query import FieldGroup, text_query
+from es_kw.index.transport import Client
+from scripts.benchmarks.facets_setup import (
     HITS,
     Json,
     argument_parser,
@@ -29,11 +32,8 @@ from facets_setup import (
     settle,
     significant_text,
 )
-from tables import print_markdown
-
-import es_kw
-from es_kw.index.query import FieldGroup, text_query
-from es_kw.index.transport import Client
+from scripts.datasets import read
+from scripts.markdown import print_markdown
 
 PAPER_QUERIES = ["algorithm", "network", "query", "agent", "graph", "memory", "search", "protocol"]
 BROAD_QUERIES = ["said", "the", "of"]

@@ -1,6 +1,6 @@
 """What es-kw costs the application and the cluster beside it.
 
-python scripts/bench_neighbours.py --data PATH [--release CHECKOUT]
+python -m scripts.benchmarks.neighbours --data PATH [--release CHECKOUT]
 """
 
 import argparse
@@ -15,13 +15,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
-from bench_connector import ES_KW, FIELDS, INDEX, Document, load, watching
-from datasets import read
-from tables import print_markdown
 
 import es_kw
 from es_kw.demo.server import LocalOpenSearch
 from es_kw.index.failures import ClusterError
+from scripts.benchmarks.connector import ES_KW, FIELDS, INDEX, Document, load, watching
+from scripts.datasets import read
+from scripts.markdown import print_markdown
 
 WRITES_PER_S = 20
 WIDE_INDICES, WIDE_FIELDS = 300, 1000
@@ -141,7 +141,7 @@ def compare_with_release(url: str, documents: list[Document], release: Path, rou
         ]
         return [*times, sum(share_kept) / 1e6]
 
-    checkouts = {"This checkout": Path(__file__).parents[1], "The release": release.resolve()}
+    checkouts = {"This checkout": Path(__file__).parents[2], "The release": release.resolve()}
     runs = [[measure(one) for one in checkouts.values()] for _ in range(rounds + 1)]
     rows = {
         name: [f"{statistics.median(values):.2f}" for values in zip(*own[1:], strict=True)]

@@ -16,11 +16,11 @@ from statistics import median
 from typing import Any
 
 import click
-from datasets import ENGLISH_SETS, read
-from peers import PEERS, joined
-from tables import print_markdown
 
 import es_kw
+from scripts.benchmarks.peers import PEERS, joined
+from scripts.datasets import ENGLISH_SETS, read
+from scripts.markdown import print_markdown
 
 Documents = list[dict[str, Any]]
 

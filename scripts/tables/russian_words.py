@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from frequencies import FACTS
-from general_words import ADJECTIVE, ADVERB, NOUN, VERB, Entries, Entry
 from pymorphy3 import MorphAnalyzer
 
 from es_kw.languages import words
+from scripts.tables.frequencies import FACTS
+from scripts.tables.general_words import ADJECTIVE, ADVERB, NOUN, VERB, Entries, Entry
 
 _BITS = {
     "nomn": words.NOMINATIVE,

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from wordfreq import zipf_frequency
-from wordnet import WordNet
 
 from es_kw.languages.lexicon import without_accents
+from scripts.tables.wordnet import WordNet
 
 # british:american. A pair of words counts only if WordNet gives the two one meaning.
 _AMERICAN = """our:or is:iz ys:yz tre:ter bre:ber ae:e oe:e oeuvre:euver ence:ense ogue:og ll:l l:ll

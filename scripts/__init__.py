@@ -1,0 +1,1 @@
+"""Development scripts. Run each from the repository's root: python -m scripts.NAME --help."""

@@ -1,0 +1,1 @@
+"""Fitting the shipped weights to the labelled sets."""

@@ -1,0 +1,1 @@
+"""Building the word tables in es_kw/languages/data."""
