@@ -21,6 +21,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from scripts.benchmarks.processes import ES_KW
 from scripts.markdown import print_markdown
 
 Document = dict[str, Any]
@@ -30,7 +31,6 @@ INDEX = "bench"
 TOP = 20
 WARM_UP = "The heat pump is new. Engineers tested the heat pump."
 CORPORA = {"Reuters": ["corpus-en-reuters"], "papers": ["en-krapivin", "en-semeval2010-train"]}
-ES_KW = [sys.executable, "-m", "es_kw"]
 FIELDS = ["--field", "text", "--title-field", "title"]
 
 

@@ -4,8 +4,6 @@ Both sides take turns at the same queries through the same client, with the serv
 """
 
 import json
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -32,6 +30,7 @@ from scripts.benchmarks.facets_setup import (
     settle,
     significant_text,
 )
+from scripts.benchmarks.processes import ES_KW, listening
 from scripts.datasets import read
 from scripts.markdown import print_markdown
 
@@ -115,18 +114,6 @@ def under_load(url: str, requests: Sequence[Request], seconds: float) -> tuple[f
     return good / (time.perf_counter() - started), len(statuses) - good
 
 
-@contextmanager
-def service(url: str, index: str) -> Iterator[tuple[str, psutil.Process]]:
-    arguments = ["serve", index, "--url", url, "--port", "0", "--format", "json"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "es_kw", *arguments], stdout=subprocess.PIPE
-    ) as process:
-        try:
-            yield json.loads(process.stdout.readline())["url"], psutil.Process(process.pid)
-        finally:
-            process.terminate()
-
-
 def resident_mb(process: psutil.Process) -> float:
     return sum(one.memory_info().rss for one in (process, *process.children())) / 1e6
 
@@ -137,7 +124,8 @@ def race_service(
     ours = [("GET", f"/indices/{index}/facets?q={quote(query)}", None) for query in queries]
     bodies = [json.dumps(sampled(dsl(query), significant_text())).encode() for query in queries]
     theirs = [("POST", f"/{index}/_search", body) for body in bodies]
-    with service(url, index) as (service_url, process):
+    with listening([*ES_KW, "serve", index, "--url", url]) as (service_url, pid):
+        process = psutil.Process(pid)
         under_load(service_url, ours, seconds / 6)
         before_mb = resident_mb(process)
         our_rate, our_errors = under_load(service_url, ours, seconds)

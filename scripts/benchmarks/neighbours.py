@@ -19,7 +19,8 @@ import psutil
 import es_kw
 from es_kw.demo.server import LocalOpenSearch
 from es_kw.index.failures import ClusterError
-from scripts.benchmarks.connector import ES_KW, FIELDS, INDEX, Document, load, watching
+from scripts.benchmarks.connector import FIELDS, INDEX, Document, load, watching
+from scripts.benchmarks.processes import ES_KW
 from scripts.datasets import read
 from scripts.markdown import print_markdown
 

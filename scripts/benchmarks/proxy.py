@@ -7,13 +7,8 @@ go into an index that has recorded settings, and end with every document's keywo
 The search with facets asks for ten hits too, and significant_text reads the top 50.
 """
 
-import json
 import statistics
-import subprocess
-import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle
 
@@ -29,10 +24,10 @@ from scripts.benchmarks.facets_setup import (
     server_url,
     significant_text,
 )
+from scripts.benchmarks.processes import ES_KW, listening, seconds
 from scripts.datasets import read
 from scripts.markdown import print_markdown
 
-ES_KW = [sys.executable, "-m", "es_kw"]
 REQUESTS: dict[str, Callable[[OpenSearch, str], object]] = {
     "GET /": lambda client, _: client.info(),
     "A count": lambda client, index: client.count(index=index),
@@ -43,22 +38,6 @@ REQUESTS: dict[str, Callable[[OpenSearch, str], object]] = {
         index=index, body={"query": {"match": {"text": "oil"}}}
     ),
 }
-
-
-@contextmanager
-def proxy_for(url: str) -> Iterator[str]:
-    command = [*ES_KW, "proxy", "--url", url, "--port", "0", "--format", "json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        try:
-            yield json.loads(process.stdout.readline())["url"]
-        finally:
-            process.terminate()
-
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def medians(sides: Sequence[Callable[[], float]], rounds: int) -> list[float]:
@@ -115,7 +94,7 @@ def main() -> None:
     corpus = read(given.data, "corpus-en-reuters")[: given.documents]
     documents = [{"title": one["title"], "text": one["text"]} for one in corpus]
     queries = [line["query"] for line in read(given.data, "facets-reuters")]
-    with server_url(given.url) as url, proxy_for(url) as proxy_url:
+    with server_url(given.url) as url, listening([*ES_KW, "proxy", "--url", url]) as (proxy_url, _):
         clients, rows = [OpenSearch(url), OpenSearch(proxy_url)], {}
         with enriched_index(es_kw.connect(url), documents) as index:
             for name, request in REQUESTS.items():
