@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 PROGRAM = """
 import sys
 from pathlib import Path
@@ -33,3 +35,9 @@ def test_shipped_code_is_used_unless_it_is_for_another_processor(tmp_path):
     assert compilations(shipped, cache, NUMBA_CPU_NAME="generic") == 1
     assert compilations(shipped, cache, NUMBA_CPU_NAME="generic") == 0
     assert sorted(shipped.iterdir()) == built
+
+
+@pytest.mark.slow
+def test_a_build_compiles_all_that_any_feature_calls(server, index_name):
+    command = [sys.executable, "-m", "tests.every_feature", server.url, index_name]
+    subprocess.run(command, check=True)
