@@ -1,13 +1,16 @@
 """An index as release 0.1 wrote it."""
 
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import es_kw
 from es_kw.stored import unpack
-from tests.connector.shelf import article, without_ours
+from tests.connector.shelf import article, until, without_ours
+from tests.service.conftest import running
 
 # Written by release 0.1. Never edit it.
 OLD = json.loads((Path(__file__).parent / "format-1-index.json").read_text(encoding="utf-8"))
@@ -45,6 +48,39 @@ def test_it_gives_facets_before_during_and_after_its_upgrade(old):
     assert {id_: without_ours(source) for id_, source in sources.items()} == ORIGINALS
     assert old.mapping()["_meta"]["schema"] == 3
     assert es_kw.reindex(old.client, old.name).read == 0
+
+
+@pytest.mark.slow
+def test_a_running_service_answers_rightly_throughout_the_upgrade(old):
+    copies = 50
+    old.load({f"{id_}-{n}": one for n in range(1, copies) for id_, one in OLD["documents"].items()})
+    old.configure({"refresh_interval": "100ms"})
+    old.call("POST", "_refresh")
+    answers, stop = [], threading.Event()
+
+    def keep_asking(http):
+        while not stop.is_set():
+            path, query = f"/indices/{old.name}/search", {"q": "energy"}
+            facets = http.get(path, params=query).raise_for_status().json()["facets"]
+            clicked = http.get(path, params=query | {"select": "heat pump"}).raise_for_status()
+            answers.append((facets["unenriched"], bool(facets["buckets"]), clicked.json()["total"]))
+
+    with running(old.client, old.name) as http, ThreadPoolExecutor(1) as pool:
+        asking = pool.submit(keep_asking, http)
+        try:
+            until(lambda: answers or asking.done())
+            before = len(answers)
+            report = es_kw.reindex(old.client, old.name, rate=150, workers=1)
+            after = len(answers)
+            until(lambda: len(answers) > after + 1 or asking.done())
+        finally:
+            stop.set()
+        asking.result()
+        enriched = http.post(f"/indices/{old.name}/enrich", json=article()).json()
+    assert (report.ok, report.written) == (True, 9 * copies)
+    assert after > before + 1
+    assert set(answers) == {(0, True, 3 * copies)}
+    assert "keywords_packed" in enriched
 
 
 def test_status_counts_its_documents_as_pending(old):

@@ -6,6 +6,7 @@ import pytest
 
 from es_kw import connect
 from es_kw.settings import Settings
+from tests.connector.shelf import Shelf
 from tests.faceting.indices import create, document
 from tests.proxy import DROP, Proxy
 from tests.service.conftest import running
@@ -211,3 +212,36 @@ def test_the_api_page_can_send_a_request(page, expect, http, energy):
     form.get_by_role("button").click()
     expect(form.get_by_role("status")).to_contain_text("?select=blade&select=subsidy → 200")
     expect(page.get_by_role("heading", name="POST /extract")).to_be_visible()
+
+
+def side_gaps(locator):
+    """The pixels between an element's text and each side of its box."""
+    return locator.evaluate("""(node) => {
+        const range = new Range();
+        range.selectNodeContents(node);
+        const [text, box] = [range, node].map((one) => one.getBoundingClientRect());
+        return { leftGap: text.left - box.left, rightGap: box.right - text.right };
+    }""")
+
+
+def test_arabic_runs_from_the_right_beside_english(page, expect, server, client, index_name):
+    solar, wind = "الطاقة الشمسية", "طاقة الرياح"
+    documents = [
+        {"title": f"{subject} اليوم", "text": f"تعتمد المدينة على {subject} منذ عام 2020."}
+        for subject in (solar, wind) * 3
+    ]
+    documents += [{"title": "Heat pumps", "text": "The city fitted a heat pump."}] * 3
+    Shelf(server.url, index_name).create().load(dict(enumerate(documents))).reindex()
+    with running(client, index_name) as http:
+        page.goto(str(http.base_url))
+        for label, start in (("heat pump", "leftGap"), ("الرياح", "rightGap")):
+            facet(page, label).click()
+            expect(page.get_by_role("status")).to_have_text("3 results")
+            for part in ("#facets [aria-pressed=true] .label", "#hits h3", "#hits p"):
+                gaps = side_gaps(page.locator(part).first)
+                assert gaps[start] < 1 < sum(gaps.values()), part
+            page.locator("#hits h3 a").first.click()
+            for part in ("#document h1", "#document p"):
+                gaps = side_gaps(page.locator(part).first)
+                assert gaps[start] < 1 < sum(gaps.values()), part
+            page.goto(str(http.base_url))
