@@ -1,5 +1,6 @@
 """The manual's examples run, and its reference and links are current."""
 
+import doctest
 import json
 import os
 import re
@@ -11,18 +12,28 @@ import pytest
 from opensearchpy import OpenSearch
 
 import es_kw
+from es_kw.languages import LANGUAGES
+from es_kw.languages.tables import DATA
 from scripts import write_commands
 from tests.faceting.indices import TEXT, load
 from tests.service.conftest import running
 from tests.texts import ARTICLE, BY_LANGUAGE
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
     text = (ROOT / page).read_text(encoding="utf-8")
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def page_name(page):
+    return page.name
+
+
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def shell(script, **variables):
@@ -41,10 +52,18 @@ def news(client, index_name):
     return index_name
 
 
-def test_the_readme_shows_real_output():
-    [example] = blocks("README.md", "console")
-    command, _, output = example.removeprefix("$ ").partition("es-kw extract --top 3\n")
-    assert shell(command + "es-kw extract --top 3") == output
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+def test_the_extract_command_shows_real_output(page):
+    [example] = blocks(page, "console")
+    command, output = re.fullmatch(r"\$ (.*?es-kw extract.*?\n)(.*)", example, re.DOTALL).groups()
+    assert shell(command) == output
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")], ids=page_name)
+def test_python_sessions_show_real_output(page):
+    session = "\n".join(blocks(page, "pycon"))
+    examples = doctest.DocTestParser().get_doctest(session, {"es_kw": es_kw}, page.name, None, 0)
+    assert doctest.DocTestRunner().run(examples).failed == 0
 
 
 def test_the_readmes_commands_for_an_index_run(server, client, news):
@@ -87,7 +106,29 @@ def test_the_command_reference_is_current():
     assert page.partition(write_commands.MARK)[2] == write_commands.reference()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_language_is_listed_with_its_score():
+    page = (ROOT / "docs/languages.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\|(.*?)\|.*\| (?:\.\d{3}.*|Unmeasured) \|$", page, re.MULTILINE)
+    assert sorted(re.findall(r"`(\w+)`", "".join(rows))) == sorted(LANGUAGES)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/languages.md"])
+def test_repeated_scores_are_those_of_the_benchmarks(page):
+    repeated, measured = (
+        set(re.findall(r"(?<!\w)\.\d{3}\b", (ROOT / one).read_text(encoding="utf-8")))
+        for one in (page, "docs/benchmarks.md")
+    )
+    assert repeated
+    assert repeated <= measured
+
+
+def test_the_notice_names_every_table():
+    notice = (DATA / "NOTICE").read_text(encoding="utf-8")
+    tables = {re.sub("^words_.*", "words_*", table.stem) for table in DATA.glob("*.npz")}
+    assert tables <= set(re.findall(r"[\w*]+", notice))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
     for file, anchor in links:
@@ -95,7 +136,7 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [anchor_of(heading) for heading in headings]
 
 
 def test_help_imports_neither_numba_nor_a_client():
