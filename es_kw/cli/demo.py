@@ -3,6 +3,7 @@
 import shlex
 import signal
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -96,7 +97,8 @@ def _read_documents(path: Path) -> Documents:
         if (size := size + sum(map(len, document["text"]))) > MAX_CHARS:
             raise TooLargeError(f"{path} has over {MAX_CHARS:,} characters. Try a part of it.")
     if not documents:
-        raise UsageError(f"{path} has no documents. A folder needs {', '.join(SUFFIXES)} files.")
+        hint = f" A folder needs {', '.join(SUFFIXES)} files." if path.is_dir() else ""
+        raise UsageError(f"{path} has no documents.{hint}")
     return documents
 
 
@@ -106,13 +108,21 @@ def _title_and_text(record: object, _line: int = 0) -> dict[str, Any]:
 
 
 def _files_in(folder: Path) -> Iterator[dict[str, Any]]:
+    other_kinds: Counter[str] = Counter()
     for path in sorted(folder.rglob("*")):
         is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if path.suffix.lower() in SUFFIXES and path.is_file() and not is_hidden:
-            try:
-                yield _title_and_text("".join(read_lines(path)))
-            except EsKwError as error:
-                click.echo(printable(f"Left out {path.name}: {error}"), err=True)
+        if is_hidden or not path.is_file():
+            continue
+        if path.suffix.lower() not in SUFFIXES:
+            other_kinds[path.suffix.lower() or "no suffix"] += 1
+            continue
+        try:
+            yield _title_and_text("".join(read_lines(path)))
+        except EsKwError as error:
+            click.echo(printable(f"Left out {path.name}: {error}"), err=True)
+    if other_kinds:
+        kinds = ", ".join(f"{kind} ({files:,})" for kind, files in other_kinds.most_common())
+        click.echo(printable(f"Left out the files of other kinds: {kinds}."), err=True)
 
 
 def _tour(

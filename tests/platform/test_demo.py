@@ -118,6 +118,7 @@ def test_it_takes_a_folder_of_the_users_own(run_cli, tmp_path):
     assert summary["reindex"]["written"] == 6
     assert {one["key"] for one in summary["facets"][""]["buckets"]} == {"heat pump", "wind turbine"}
     assert "old.txt" in result.stderr
+    assert ".png (1)" in result.stderr
 
 
 @pytest.mark.parametrize(("content", "words"), [("", "no documents"), ('{"body": "x"}', "line 1")])
