@@ -1,7 +1,7 @@
-"""The tables of common words that tell the languages of one script apart.
+"""The tables of words and letters that tell the languages of one script apart.
 
-A small one settles English, which so pays nothing for the other languages. The full one of a
-script is loaded when a text needs it.
+A small one only settles that a text is English, which so pays nothing for the other languages.
+The full one of a script is loaded when a text needs it.
 """
 
 from functools import cache
@@ -10,51 +10,48 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.jit import Array
-from es_kw.languages import DEFAULT, LANGUAGES, PROFILES
+from es_kw.languages import LANGUAGES, PROFILES
 from es_kw.languages.tables import DATA, read_strings
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
 from es_kw.text.hashing import phrase_table
 
-# A table ends with rows for runs of three letters: "#_ki", "#kin".
-TRIGRAM_MARK, WORD_EDGE = "#", "_"
-# In the unit of the zipf column: 10 is odds of ten to one.
-RARE_ZIPF = 25
-_UNLIKELY_PRIOR = -20
+# A table's rows are words in lower case, then one for any unknown word, then runs of up to three
+# letters such as "#_ki", each with the chance of its last letter. A bare "#" is any unknown letter.
+UNKNOWN_WORD, RUN_MARK, WORD_EDGE = "?", "#", "_"
+LONGEST_RUN = 3
+
+# A prior is ten times the log10 of odds: -30 is a thousand to one against.
+_UNSUPPORTED_PRIOR = -30
+_REST_PRIOR = -5
 _CANDIDATE = np.dtype([("language", np.int64), ("prior", np.int64)])
 
 
 class CommonWords(NamedTuple):
     table: Array  # From a word to its row of `zipfs`.
-    zipfs: Array  # A column for each candidate. In the Latin script, the first is English.
-    candidates: Array  # The languages that can be told apart, unsupported ones among them.
+    zipfs: Array  # Ten times the Zipf frequency, with a column for each candidate.
+    candidates: Array  # Unsupported languages are among them, and the last is any other language.
     script: int
-    is_full: bool  # Its words are in lower case only. The small table has them in capitals too.
+    is_full: bool
 
 
 @cache
 def common_words() -> CommonWords:
-    words, codes, zipfs, candidates = _read("common_words")
-    table = phrase_table([*words, *map(str.upper, words)], np.tile(np.arange(len(words)), 2))
-    # An odd name must not cost a text its English, so here letters speak for few languages.
-    numbers = candidates["language"].tolist()
-    is_unlikely = np.array([at == tok.UNSUPPORTED or PROFILES[at].has_lemmas for at in numbers])
-    trigrams = zipfs[next(at for at, word in enumerate(words) if word[0] == TRIGRAM_MARK) :]
-    trigrams[:, is_unlikely] = trigrams[:, [codes.index(DEFAULT.code)]]
-    candidates["prior"][is_unlikely] = _UNLIKELY_PRIOR
-    return CommonWords(table, zipfs, candidates, chars.DEFAULT_SCRIPT, False)
+    """Its candidates are English, the languages that look most like it, and all the rest as one."""
+    rest = (tok.UNDECIDED, _REST_PRIOR)
+    return CommonWords(*_read("common_words", rest), chars.DEFAULT_SCRIPT, False)
 
 
 @cache
 def all_words(script: int) -> CommonWords:
-    words, _, zipfs, candidates = _read(f"words_{chars.SCRIPTS[script].name.lower()}")
-    return CommonWords(phrase_table(words, np.arange(len(words))), zipfs, candidates, script, True)
+    name = f"words_{chars.SCRIPTS[script].name.lower()}"
+    return CommonWords(*_read(name, (tok.UNSUPPORTED, _UNSUPPORTED_PRIOR)), script, True)
 
 
-def _read(name: str) -> tuple[list[str], list[str], Array, Array]:
+def _read(name: str, without_profile: tuple[int, int]) -> tuple[Array, Array, Array]:
     with np.load(DATA / f"{name}.npz") as data:
-        words, codes = read_strings(data["words"]), read_strings(data["languages"])
-        zipfs = np.maximum(data["zipfs"].T, RARE_ZIPF).copy()
+        lines, codes = data["words"].tobytes().decode(), read_strings(data["languages"])
+        zipfs = data["zipfs"].T.copy()
     known = {code: (at, PROFILES[at].prior) for at, code in enumerate(LANGUAGES)}
-    candidates = [known.get(code, (tok.UNSUPPORTED, _UNLIKELY_PRIOR)) for code in codes]
-    return words, codes, zipfs, np.array(candidates, _CANDIDATE)
+    candidates = np.array([known.get(code, without_profile) for code in codes], _CANDIDATE)
+    return phrase_table([lines], np.arange(len(zipfs))), zipfs, candidates

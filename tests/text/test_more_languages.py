@@ -8,8 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from es_kw.keywords.keys import key_of
-from es_kw.languages import morphology, profile
+from es_kw.languages import LANGUAGES, morphology, profile
 from es_kw.languages.general import GENERAL
+from es_kw.markup.blocks import Block, Role
+from es_kw.options import Options
+from es_kw.text.analysis import TextAnalysis
 from tests.text.test_languages import extraction
 from tests.texts import keys
 
@@ -153,3 +156,69 @@ def test_english_loads_no_other_table():
         assert lexicon_for.cache_info().currsize == 1 and not all_words.cache_info().currsize
         assert not {"rjieba", "mecab_ko"} & {*sys.modules}"""
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hiriak metro linea berri bat eraikiko du datorren urtean.",  # Basque
+        "Tá an chathair ag tógáil líne nua traenach.",  # Irish
+        "Rong jõuab jaama alles hilja õhtul.",  # Estonian
+        "Цягнік прыбывае на станцыю позна ўвечары.",  # Belarusian
+        "Mae'r ddinas yn adeiladu rheilffordd newydd.",  # Welsh
+        "Watoto wanacheza mpira katika uwanja wa shule.",  # Swahili
+        "Хотын төвд шинэ төмөр зам барьж байна.",  # Mongolian, which has no column
+        "Ĉiuj loĝantoj ŝatas la novajn ĝardenojn ĉirkaŭ la urbo.",  # Esperanto, likewise
+    ],
+)
+def test_one_sentence_of_a_missing_language_is_left_alone(text):
+    found = extraction(text)
+    assert (found.language, found.keywords) == (None, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kubectl nginx ldap memcached systemd zookeeper",
+        "atorvastatin ezetimibe rhabdomyolysis myalgia hepatotoxicity",
+        "Siobhán Ní Dhuibhir, Jüri Õunapuu, Iñaki Etxeberria, Nguyễn Văn Đức",
+        "Makita DHP484Z Akku-Schlagbohrschrauber",
+        "gnocchi, jalapeño, açaí, tzatziki, phở",
+        "õhtul",
+    ],
+)
+def test_jargon_names_and_single_words_keep_their_keywords(text):
+    assert keys(text)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(st.lists(st.text("abdeghiklnrtuxzõäëŵ", min_size=3, max_size=12), min_size=1, max_size=30))
+def test_no_list_of_words_is_taken_for_a_missing_language(words):
+    assert extraction(", ".join(words)).language
+    assert extraction(" ".join(words).title()).language
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("Polkupyörän takavalo sammui yllättäen.", "fi"),
+        ("Tallenna PDF-tiedosto muistitikulle.", "fi"),
+        ("Piosenka „Let it be” była bardzo popularna.", "pl"),
+        ("Große Straßenschäden", "de"),
+    ],
+)
+def test_rare_words_and_quoted_english_do_not_make_a_text_english(text, lang):
+    assert extraction(text).language == lang
+
+
+def test_a_short_foreign_title_brings_in_no_language():
+    text = "Kirjasto on auki myös kesällä, ja sieltä voi lainata paljon kirjoja. " * 3
+    title = "Och det är inte jag. "
+    analyse = TextAnalysis(Options()).analyse
+
+    def languages(text):
+        batch = analyse([[Block(Role.PROSE, text)]])
+        return {LANGUAGES[at] for at in batch.tokens["language"][1:-1].tolist()}
+
+    assert languages(text + title) == {"fi"}
+    assert languages(text + SENTENCES["sv"][0] + " " + title) == {"fi", "sv"}
