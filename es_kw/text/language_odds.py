@@ -17,6 +17,8 @@ from es_kw.text.hashing import ABSENT, EMPTY, Hash, extend, look_up
 
 _SAMPLED_WORDS = 160  # Of a longer text, about this many are read, at even steps.
 _MOST_SAMPLED = 2 * _SAMPLED_WORDS
+_COUNTED_SLOTS = 512
+_LONGEST_WITH_NAMES = 40  # The small table judges a text of more tokens by its plain words alone.
 _SURE_LEAD = 90  # If whole words give a language this lead, letters are not read.
 _MAIN_HEAD_START = 90  # A sentence is in its document's language, unless it clearly is not.
 
@@ -67,7 +69,7 @@ def new_judge(codes: Array, script_table: Array, common: CommonWords) -> Judge:
         common,
         np.zeros(len(common.candidates), np.float32),
         np.empty(_MOST_SAMPLED, np.int32),
-        np.full(2 * _MOST_SAMPLED, ABSENT, np.int32),
+        np.full(_COUNTED_SLOTS, ABSENT, np.int32),
         np.empty(_MOST_SAMPLED, np.int32),
     )
 
@@ -134,14 +136,15 @@ def _score_words(judge: Judge, tokens: Array) -> int:
     """Each known word counts once, as tables repeat their units. Return how many are unknown."""
     table, counted = judge.common.table, judge.counted
     sampled, unknown_count, unknown_weight = 0, 0, 0.0
+    skips_names = not judge.common.is_full and len(tokens) > _LONGEST_WITH_NAMES
     for at in _sample(tokens):
         token = tokens[at]
         judge.rows[sampled] = ABSENT
         sampled += 1
         word = token["hash"]
         if not is_plain(token):
-            is_acronym = token["flags"] & tok.ALL_CAPITALS and token["context"] != tok.SHOUTED
-            if is_acronym and not token["flags"] & tok.SMALL_ENDING:
+            is_acronym = token["flags"] & tok.ALL_CAPITALS and not token["flags"] & tok.SMALL_ENDING
+            if (skips_names or is_acronym) and token["context"] != tok.SHOUTED:
                 continue
             word = _hash_of_letters(judge, token)
         row = look_up(table, extend(EMPTY, word))
@@ -150,12 +153,12 @@ def _score_words(judge: Judge, tokens: Array) -> int:
                 judge.unknown[unknown_count] = at
                 unknown_count += 1
                 unknown_weight += _weight(tokens, at)
-        elif counted[row % len(counted)] != row:
-            counted[row % len(counted)] = judge.rows[sampled - 1] = row
+        elif counted[row % _COUNTED_SLOTS] != row:
+            counted[row % _COUNTED_SLOTS] = judge.rows[sampled - 1] = row
             _add(judge, row, _weight(tokens, at))
     _add(judge, look_up(table, extend(EMPTY, extend(EMPTY, _UNKNOWN))), unknown_weight)
     for row in judge.rows[:sampled]:
-        counted[row % len(counted)] = ABSENT
+        counted[row % _COUNTED_SLOTS] = ABSENT
     return unknown_count
 
 
