@@ -10,7 +10,8 @@ from elastic_transport import NodeConfig
 from elastic_transport.client_utils import parse_cloud_id, url_to_node_config
 
 from es_kw.errors import UsageError
-from es_kw.index.transport import DEFAULT_TIMEOUT_S, Client, ElasticClient
+from es_kw.index.pools import DEFAULT_TIMEOUT_S, ElasticPool
+from es_kw.index.transport import Client, PoolClient
 
 DEFAULT_URL = "http://localhost:9200"
 # Opened on demand. Above the service's 40 threads, so that none waits for a connection.
@@ -36,7 +37,7 @@ def connect(
     authorities, against `ca_file`, or by the SHA-256 `fingerprint` of a certificate.
     """
     configs = node_configs(url, cloud_id=cloud_id, ca_file=ca_file, fingerprint=fingerprint)
-    return ElasticClient.open(configs, _credentials(user, password, api_key), timeout_s)
+    return PoolClient(ElasticPool.open(configs, _credentials(user, password, api_key), timeout_s))
 
 
 def node_configs(

@@ -1,21 +1,17 @@
-"""One `request()` over es-kw's own connection, an `Elasticsearch` client or an `OpenSearch` one.
+"""One `request()` over es-kw's own connection, an `Elasticsearch` client or an `OpenSearch` one."""
 
-The official clients parse every answer and retry on their own. Parsing changes a document's
-numbers and a retry can repeat a write, so requests go straight to the clients' connections.
-"""
-
-import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias
 from urllib.parse import quote, urlencode
 from weakref import WeakKeyDictionary
 
 import msgspec
-from elastic_transport import NodeConfig, NodePool, TransportError, Urllib3HttpNode
 
 from es_kw.errors import EsKwError, UsageError
-from es_kw.index.failures import UnreachableError, not_a_cluster, refusal, unreachable
+from es_kw.index.failures import UnreachableError, not_a_cluster, refusal
+from es_kw.index.pools import HttpRequest, Pool, package_of, pool_of
 
 if TYPE_CHECKING:
     from elasticsearch import Elasticsearch
@@ -23,8 +19,6 @@ if TYPE_CHECKING:
 
 AnyClient: TypeAlias = "Client | Elasticsearch | OpenSearch"
 Body: TypeAlias = bytes | Mapping[str, Any] | None
-
-DEFAULT_TIMEOUT_S = 60.0
 
 NODE_IN_TROUBLE = (502, 503, 504)
 JSON_HEADERS = {"accept": "application/json", "content-type": "application/json"}
@@ -58,17 +52,12 @@ class Client(ABC):
 
         A request that a node fails goes to another, if there is one, but is never waited out.
         """
-        target, content = with_query(path, params), encoded(body)
+        headers = _NDJSON if ndjson else JSON_HEADERS
+        request = HttpRequest(method, with_query(path, params), encoded(body), headers, timeout_s)
         # The writer sends a bulk request again by itself, after checking the index.
         for spare_nodes in reversed(range(1 if ndjson else self.nodes)):
-            try:
-                status, answer = self._send(
-                    method, target, content, _NDJSON if ndjson else JSON_HEADERS, timeout_s
-                )
-            except UnreachableError as error:
-                if not spare_nodes or error.kind == "timeout":
-                    raise
-            else:
+            with failing_over(spare_nodes):
+                status, answer = self.send(request)
                 if status not in NODE_IN_TROUBLE:
                     break
         return accepted(self.address, f"{method} {path}", status, answer)
@@ -79,102 +68,32 @@ class Client(ABC):
         return decoded(self.address, f"{method} {path}", answer)
 
     @abstractmethod
-    def _send(
-        self,
-        method: str,
-        target: str,
-        body: bytes | None,
-        headers: Mapping[str, str],
-        timeout_s: float | None,
-    ) -> tuple[int, bytes]: ...
+    def send(self, request: HttpRequest) -> tuple[int, bytes]:
+        """One attempt, at one node. Return the status and the body."""
 
 
-class ElasticClient(Client):
-    """Over elastic-transport's nodes, which unlike `Elasticsearch` accept any server."""
-
-    def __init__(self, pool: NodePool, headers: Mapping[str, str], timeout_s: float) -> None:
+class PoolClient(Client):
+    def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        self._headers = dict(headers)
-        self._timeout_s = timeout_s
-        self.address = next(iter(pool.all())).base_url
-        self.portable = all(
-            type(node) is Urllib3HttpNode and node.config.ssl_context is None for node in pool.all()
-        )
-
-    @classmethod
-    def open(
-        cls, configs: list[NodeConfig], headers: Mapping[str, str], timeout_s: float
-    ) -> Client:
-        return cls(NodePool(configs, node_class=Urllib3HttpNode), headers, timeout_s)
+        self.address, self.portable = pool.address, pool.portable
 
     @property
     def nodes(self) -> int:
         return len(self._pool)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        configs = [node.config for node in self._pool.all()]
-        return self.open, (configs, self._headers, self._timeout_s)
-
-    def _send(
-        self,
-        method: str,
-        target: str,
-        body: bytes | None,
-        headers: Any,
-        timeout_s: float | None,
-    ) -> tuple[int, bytes]:
-        node = self._pool.get()
-        try:
-            meta, answer = node.perform_request(
-                method, target, body, self._headers | headers, timeout_s or self._timeout_s
-            )
-        except TransportError as error:
-            self._pool.mark_dead(node)
-            raise unreachable(node.base_url, error) from error
-        self._pool.mark_live(node)
-        return meta.status, answer
+    def send(self, request: HttpRequest) -> tuple[int, bytes]:
+        with self._pool.next_node() as node:
+            return self._pool.status_and_body(self._pool.send(node, request))
 
 
-class PooledClient(Client):
-    """Over the connections of opensearch-py, or of elasticsearch-py 7 that it was forked from.
-
-    They add the credentials or the AWS signature. `no_answer` is the package's ConnectionError.
-    """
-
-    def __init__(self, client: Any, no_answer: type[Exception]) -> None:
-        self._transport = client.transport
-        self._no_answer = no_answer
-        self.address = self._transport.get_connection().host
-
-    @property
-    def nodes(self) -> int:
-        return len(self._transport.connection_pool.connection_opts)
-
-    def _send(
-        self,
-        method: str,
-        target: str,
-        body: bytes | None,
-        headers: Mapping[str, str],
-        timeout_s: float | None,
-    ) -> tuple[int, bytes]:
-        pool = self._transport.connection_pool
-        connection = self._transport.get_connection()
-        try:
-            status, _, text = connection.perform_request(
-                method,
-                target,
-                body=body,
-                headers=dict(headers),
-                timeout=timeout_s,
-                ignore=range(300, 600),
-            )
-        except self._no_answer as error:
-            pool.mark_dead(connection)
-            raise unreachable(connection.host, error) from error
-        pool.mark_live(connection)
-        # Undoes the connection's own decoding.
-        return status, text.encode("utf-8", "surrogatepass")
+@contextmanager
+def failing_over(spare_nodes: int) -> Iterator[None]:
+    """Ignore a node that cannot be reached while there is another. A timeout is never repeated."""
+    try:
+        yield
+    except UnreachableError as error:
+        if not spare_nodes or error.kind == "timeout":
+            raise
 
 
 # One wrapper for each of the caller's clients, so that what it has learnt is asked only once.
@@ -186,35 +105,18 @@ def as_client(client: AnyClient) -> Client:
     if isinstance(client, Client):
         return client
     if client not in _wrappers:
-        _wrappers[client] = _wrap(client)
+        if not (package := package_of(client, "Elasticsearch", "OpenSearch")):
+            raise UsageError(
+                "The client must be es_kw.connect(url), an Elasticsearch or an OpenSearch, "
+                f"not {type(client).__name__}."
+            )
+        _wrappers[client] = PoolClient(pool_of(client, package))
     return _wrappers[client]
 
 
 def path_of(*segments: str) -> str:
     """A request path in which no segment can add a segment or a parameter."""
     return "/" + "/".join(quote(part, safe=",*", errors="replace") for part in segments)
-
-
-def _wrap(client: Any) -> Client:
-    # Both packages are slow to import, and a caller who has a client has imported its package.
-    opensearchpy = sys.modules.get("opensearchpy")
-    if opensearchpy and isinstance(client, opensearchpy.OpenSearch):
-        return PooledClient(client, opensearchpy.ConnectionError)
-    elasticsearch = sys.modules.get("elasticsearch")
-    if not elasticsearch or not isinstance(client, elasticsearch.Elasticsearch):
-        raise UsageError(
-            "The client must be es_kw.connect(url), an Elasticsearch or an OpenSearch, "
-            f"not {type(client).__name__}."
-        )
-    if hasattr(client.transport, "connection_pool"):  # Version 7.
-        return PooledClient(client, elasticsearch.ConnectionError)
-    return ElasticClient(client.transport.node_pool, *request_options(client))
-
-
-def request_options(client: Any) -> tuple[Mapping[str, str], float]:
-    """An Elasticsearch client passes its credentials and its timeout with each request."""
-    timeout = client._request_timeout
-    return client._headers, timeout if isinstance(timeout, int | float) else DEFAULT_TIMEOUT_S
 
 
 def encoded(body: Body) -> bytes | None:

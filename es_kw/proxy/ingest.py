@@ -24,8 +24,8 @@ from es_kw.proxy.lookups import Lookups
 from es_kw.proxy.request import Kind, Request
 from es_kw.terminal import printable
 from es_kw.web.bodies import SMALL_BODY_BYTES
-from es_kw.web.lanes import BusyError, Lane, ProcessLane
 from es_kw.web.metrics import Metrics
+from es_kw.web.queues import BusyError, ProcessQueue, WorkQueue
 from es_kw.web.warm_up import load_extractor
 
 BATCH_BYTES = 500_000
@@ -53,9 +53,9 @@ class Ingest:
     def __init__(self, config: ProxyConfig, lookups: Lookups, metrics: Metrics) -> None:
         self._config = config
         self._lookups = lookups
-        self._small = Lane(width=_THREADS)
+        self._small = WorkQueue(width=_THREADS)
         self._helpers = min(usable_cores(), _MOST_HELPERS)
-        self._large = ProcessLane(width=self._helpers)
+        self._large = ProcessQueue(width=self._helpers)
         self._documents = metrics.counter(
             "es_kw_proxy_documents", "Whole documents on their way in.", ["outcome"]
         )
@@ -168,9 +168,11 @@ class Ingest:
         return list(chain.from_iterable(await asyncio.gather(*calls)))
 
 
-async def _extract_in(lane: Lane, enricher: Enricher, sources: list[bytes]) -> list[bytes | None]:
+async def _extract_in(
+    queue: WorkQueue, enricher: Enricher, sources: list[bytes]
+) -> list[bytes | None]:
     try:
-        return await lane.run(with_keywords, enricher, sources)
+        return await queue.run(with_keywords, enricher, sources)
     except BusyError:
         return [None] * len(sources)
 

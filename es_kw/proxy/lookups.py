@@ -2,14 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from es_kw.index.async_transport import AsyncClient
+from es_kw.index.failures import UnreachableError
+from es_kw.index.pools import HttpRequest
 from es_kw.index.transport import Client
 from es_kw.proxy.headers import Headers, caller_of, identifying
 from es_kw.proxy.upstream import Upstream, UpstreamError
 from es_kw.web.client import ImpatientClient, UnavailableError
-from es_kw.web.lanes import Lane
+from es_kw.web.queues import WorkQueue
 
 Answer = TypeVar("Answer")
 
@@ -22,7 +25,7 @@ _THREADS = 8
 class Lookups:
     def __init__(self, upstream: Upstream) -> None:
         self._upstream = upstream
-        self._lane = Lane(width=_THREADS)
+        self._queue = WorkQueue(width=_THREADS)
         self._known: dict[Hashable, asyncio.Task[tuple[Any, float]]] = {}
 
     async def get(
@@ -34,8 +37,8 @@ class Lookups:
         if task is None or _is_stale(task):
             if len(self._known) >= MAX_ENTRIES:
                 self.forget()
-            identity = identifying(headers)
-            task = self._known[key] = asyncio.create_task(self._ask(identity, ask, arguments))
+            client = CallersClient(self._upstream, headers)
+            task = self._known[key] = asyncio.create_task(self._ask(client, ask, arguments))
         answer: Answer = (await asyncio.shield(task))[0]
         return answer
 
@@ -43,13 +46,13 @@ class Lookups:
         self._known.clear()
 
     def close(self) -> None:
-        self._lane.close()
+        self._queue.close()
 
     async def _ask(
-        self, identity: Headers, ask: Callable[..., Any], arguments: tuple[Hashable, ...]
+        self, client: AsyncClient, ask: Callable[..., Any], arguments: tuple[Hashable, ...]
     ) -> tuple[Any, float]:
-        client = ImpatientClient(_CallersClient(self._upstream, identity), TIMEOUT_S)
-        answer = await self._lane.run(ask, client, *arguments)
+        blocking = ImpatientClient(_BlockingClient(client), TIMEOUT_S)
+        answer = await self._queue.run(ask, blocking, *arguments)
         return answer, time.monotonic() + FRESH_S
 
 
@@ -57,29 +60,37 @@ def _is_stale(task: asyncio.Task[tuple[Any, float]]) -> bool:
     return task.done() and (task.exception() is not None or time.monotonic() > task.result()[1])
 
 
-class _CallersClient(Client):
-    """For blocking code in a thread. Its requests go out on the event loop's connections."""
+class CallersClient(AsyncClient):
+    """Asks with the credentials that are in a caller's headers."""
 
     address = "the cluster"
 
-    def __init__(self, upstream: Upstream, identity: Headers) -> None:
+    def __init__(self, upstream: Upstream, headers: Headers) -> None:
         self._upstream = upstream
-        self._identity = identity
-        self._loop = asyncio.get_running_loop()
+        self._identity = identifying(headers)
 
-    def _send(
-        self,
-        method: str,
-        target: str,
-        body: bytes | None,
-        headers: Mapping[str, str],
-        timeout_s: float | None,
-    ) -> tuple[int, bytes]:
-        own = [(name.encode(), value.encode()) for name, value in headers.items()]
-        fetch = self._upstream.fetch(method, target.encode(), self._identity + own, body or b"")
-        answer = asyncio.run_coroutine_threadsafe(fetch, self._loop)
+    async def send(self, request: HttpRequest) -> tuple[int, bytes]:
+        own = [(name.encode(), value.encode()) for name, value in request.headers.items()]
         try:
-            return answer.result(timeout_s)
-        except (UpstreamError, TimeoutError) as error:
+            return await self._upstream.fetch(
+                request.method, request.target.encode(), self._identity + own, request.body or b""
+            )
+        except UpstreamError as error:
+            raise UnreachableError(str(error), kind="connection") from error
+
+
+class _BlockingClient(Client):
+    """For code in a thread. Its requests go out on the event loop's connections."""
+
+    def __init__(self, client: AsyncClient) -> None:
+        self._client = client
+        self._loop = asyncio.get_running_loop()
+        self.address = client.address
+
+    def send(self, request: HttpRequest) -> tuple[int, bytes]:
+        answer = asyncio.run_coroutine_threadsafe(self._client.send(request), self._loop)
+        try:
+            return answer.result(request.timeout_s)
+        except TimeoutError as error:
             answer.cancel()
-            raise UnavailableError(str(error) or "The cluster did not answer in time.") from error
+            raise UnavailableError("The cluster did not answer in time.") from error

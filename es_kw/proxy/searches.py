@@ -14,14 +14,12 @@ import msgspec
 
 from es_kw.errors import TooLargeError, UsageError
 from es_kw.faceting.requests import Requests, Result, carry_async
-from es_kw.index.async_transport import AsyncClient
-from es_kw.index.failures import UnreachableError
-from es_kw.index.transport import JSON_HEADERS, parameter_text
+from es_kw.index.transport import parameter_text
 from es_kw.proxy.encoding import is_json, plain_body, resumed
-from es_kw.proxy.headers import Headers, caller_of, identifying, value_of
-from es_kw.proxy.lookups import TIMEOUT_S
+from es_kw.proxy.headers import caller_of, value_of
+from es_kw.proxy.lookups import TIMEOUT_S, CallersClient
 from es_kw.proxy.request import Kind, Request
-from es_kw.proxy.upstream import Upstream, UpstreamError
+from es_kw.proxy.upstream import Upstream
 from es_kw.searching.memory import Memory
 from es_kw.searching.placeholders import Answers
 from es_kw.searching.plan import Plan, Search, may_change, plan_requests
@@ -32,7 +30,6 @@ FACETS_TIMEOUT_S = 5.0  # After the answer to the search itself.
 MAX_MEMORIES = 256  # Each is one caller's, of one index, and may hold a sample of that index.
 # The keywords of fifty hits are worked on at once, and only a larger sample in a thread.
 _QUICK_BYTES = 64_000
-_JSON: Headers = [(name.encode(), value.encode()) for name, value in JSON_HEADERS.items()]
 
 
 class Outcome(StrEnum):
@@ -110,7 +107,7 @@ class Searches:
         return plan
 
     async def _carry(self, request: Request, requests: Requests[Result]) -> Result:
-        client = _CallersClient(self._upstream, request.headers)
+        client = CallersClient(self._upstream, request.headers)
         return await carry_async(client, requests, _QUICK_BYTES)
 
     def _turn(
@@ -172,18 +169,3 @@ def _with_header(search: Search, header: Mapping[str, object], body: bytes) -> S
 
 async def _once(body: bytes) -> AsyncIterator[bytes]:
     yield body
-
-
-class _CallersClient(AsyncClient):
-    address = "the cluster"
-
-    def __init__(self, upstream: Upstream, headers: Headers) -> None:
-        self._upstream = upstream
-        self._headers = headers
-
-    async def _send(self, method: str, target: str, body: bytes | None) -> tuple[int, bytes]:
-        headers = identifying(self._headers) + _JSON
-        try:
-            return await self._upstream.fetch(method, target.encode(), headers, body or b"")
-        except UpstreamError as error:
-            raise UnreachableError(str(error), kind="connection") from error

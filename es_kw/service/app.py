@@ -24,8 +24,8 @@ from es_kw.service.hits import ShownDocument
 from es_kw.service.validation import InvalidRequestError, check_parameters
 from es_kw.terminal import printable
 from es_kw.web.bodies import SMALL_BODY_BYTES, BodyBudget, chunks_of, within
-from es_kw.web.lanes import Lane, ProcessLane
 from es_kw.web.metrics import Metrics
+from es_kw.web.queues import ProcessQueue, WorkQueue
 
 STATIC = Path(__file__).with_name("static")
 SEARCH_THREADS = 40  # They mostly wait for the cluster.
@@ -45,13 +45,13 @@ def create_app(client: Client, config: Config) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         exception_handlers=HANDLERS,
-        lifespan=_close_lanes,
+        lifespan=_close_queues,
     )
     calls = Calls(client, config)
     app.state.config = config
-    app.state.searches = Lane(calls, width=SEARCH_THREADS, max_waiting=MAX_WAITING_ORDINARY)
-    app.state.texts = Lane(calls, width=TEXT_THREADS, max_waiting=MAX_WAITING_ORDINARY)
-    app.state.heavy = ProcessLane(Calls(client, config)) if client.portable else Lane(calls)
+    app.state.searches = WorkQueue(calls, width=SEARCH_THREADS, max_waiting=MAX_WAITING_ORDINARY)
+    app.state.texts = WorkQueue(calls, width=TEXT_THREADS, max_waiting=MAX_WAITING_ORDINARY)
+    app.state.heavy = ProcessQueue(Calls(client, config)) if client.portable else WorkQueue(calls)
     app.state.budget = BodyBudget()
     app.state.metrics = Metrics()
     app.include_router(router)
@@ -61,10 +61,10 @@ def create_app(client: Client, config: Config) -> FastAPI:
 
 
 @asynccontextmanager
-async def _close_lanes(app: FastAPI) -> AsyncIterator[None]:
+async def _close_queues(app: FastAPI) -> AsyncIterator[None]:
     yield
-    for lane in (app.state.searches, app.state.texts, app.state.heavy):
-        lane.close()
+    for queue in (app.state.searches, app.state.texts, app.state.heavy):
+        queue.close()
 
 
 def _takes(model: type[BaseModel] | None = None) -> list[Any]:
@@ -96,8 +96,8 @@ async def facets(
     request: Request, name: ServedIndex, params: Annotated[schemas.FacetParams, Query()]
 ) -> Response:
     """The keywords that narrow a query's hits, with exact counts."""
-    lane = request.app.state.heavy if params.is_heavy() else request.app.state.searches
-    return await _answer(request, lane, Calls.facets, name, params)
+    queue = request.app.state.heavy if params.is_heavy() else request.app.state.searches
+    return await _answer(request, queue, Calls.facets, name, params)
 
 
 @router.get(
@@ -109,8 +109,8 @@ async def search(
     request: Request, name: ServedIndex, params: Annotated[schemas.SearchParams, Query()]
 ) -> Response:
     """A page of ten hits with highlighted snippets, and the query's facets."""
-    lane = request.app.state.heavy if params.is_heavy() else request.app.state.searches
-    return await _answer(request, lane, Calls.search, name, params)
+    queue = request.app.state.heavy if params.is_heavy() else request.app.state.searches
+    return await _answer(request, queue, Calls.search, name, params)
 
 
 @router.get(
@@ -192,12 +192,12 @@ async def _answer_to_body(request: Request, call: Callable[..., bytes], *given: 
         async for chunk in within(MAX_BODY_BYTES, chunks_of(request.receive)):
             body += chunk
             await hold(len(body))
-        lane = state.texts if len(body) <= SMALL_BODY_BYTES else state.heavy
-        return await _answer(request, lane, call, *given, body)
+        queue = state.texts if len(body) <= SMALL_BODY_BYTES else state.heavy
+        return await _answer(request, queue, call, *given, body)
 
 
 async def _answer(
-    request: Request, lane: Lane, call: Callable[..., bytes], *arguments: object
+    request: Request, queue: WorkQueue, call: Callable[..., bytes], *arguments: object
 ) -> Response:
-    answer = await lane.run(call, *arguments, abandoned=request.is_disconnected)
+    answer = await queue.run(call, *arguments, abandoned=request.is_disconnected)
     return Response(answer, media_type="application/json")

@@ -14,7 +14,7 @@ from es_kw.service.hits import NoDocumentError
 from es_kw.service.validation import InvalidRequestError, described
 from es_kw.terminal import printable
 from es_kw.web.client import UnavailableError
-from es_kw.web.lanes import BusyError
+from es_kw.web.queues import BusyError
 
 log = logging.getLogger("es_kw.service")
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from es_kw.errors import EsKwError
 from es_kw.faceting.from_hits import Hit
-from es_kw.faceting.search import FacetSearch, is_partial
+from es_kw.faceting.search import FacetSearch
+from es_kw.faceting.searches import is_partial
 from es_kw.fields import field_values
 from es_kw.index.failures import ClusterError
 from es_kw.index.layout import Layout

@@ -8,7 +8,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from es_kw.errors import TooLargeError
-from es_kw.web.lanes import MAX_WAITING, BusyError
+from es_kw.web.queues import MAX_WAITING, BusyError
 
 SMALL_BODY_BYTES = 100_000  # Up to here, a body waits for no other.
 BUDGET_BYTES = 32_000_000  # For the larger ones in one process.

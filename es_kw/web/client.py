@@ -1,10 +1,10 @@
 """The cluster as a server sees it: a caller is waiting, so nothing is waited out."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from es_kw.errors import EsKwError
 from es_kw.index.failures import ClusterError
+from es_kw.index.pools import HttpRequest
 from es_kw.index.transport import Body, Client
 
 
@@ -30,12 +30,5 @@ class ImpatientClient(Client):
                 raise UnavailableError(str(error)) from error
             raise
 
-    def _send(
-        self,
-        method: str,
-        target: str,
-        body: bytes | None,
-        headers: Mapping[str, str],
-        timeout_s: float | None,
-    ) -> tuple[int, bytes]:
-        return self._client._send(method, target, body, headers, timeout_s or self._timeout_s)
+    def send(self, request: HttpRequest) -> tuple[int, bytes]:
+        return self._client.send(request._replace(timeout_s=request.timeout_s or self._timeout_s))

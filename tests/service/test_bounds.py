@@ -19,7 +19,7 @@ from es_kw.faceting.search import FacetSearch
 from es_kw.service import calls, server
 from es_kw.web import bodies
 from es_kw.web.connections import MAX_HEAD_BYTES
-from es_kw.web.lanes import BusyError, Lane, ProcessLane
+from es_kw.web.queues import BusyError, ProcessQueue, WorkQueue
 from tests.service.conftest import running
 
 POST = b"POST /extract HTTP/1.1\r\nhost: localhost\r\ncontent-length: 900000\r\n\r\n"
@@ -102,10 +102,10 @@ def test_heavy_requests_run_outside_the_process_that_answers_ordinary_ones(
 @pytest.mark.slow
 def test_a_helper_that_dies_fails_its_own_call_only():
     async def die_then_answer():
-        with closing(ProcessLane()) as lane:
+        with closing(ProcessQueue()) as queue:
             with pytest.raises(BusyError):
-                await lane.run(os._exit, 1)
-            return await lane.run(os.getppid)
+                await queue.run(os._exit, 1)
+            return await queue.run(os.getppid)
 
     assert asyncio.run(die_then_answer()) == os.getpid()
 
@@ -115,8 +115,8 @@ def test_a_lane_serves_in_order_refuses_a_long_queue_and_skips_callers_that_left
         return True
 
     async def crowd():
-        lane = Lane(done, max_waiting=3)
-        turns = [lane.run(list.append, n, abandoned=left if n == 2 else None) for n in range(5)]
+        queue = WorkQueue(done, max_waiting=3)
+        turns = [queue.run(list.append, n, abandoned=left if n == 2 else None) for n in range(5)]
         return await asyncio.gather(*turns, return_exceptions=True)
 
     done = []

@@ -22,7 +22,7 @@ class BusyError(EsKwError):
         return "Too many requests of this kind are waiting. Try again."
 
 
-class Lane:
+class WorkQueue:
     """Runs `width` calls at a time in threads; the rest wait in order of arrival.
 
     The `context` comes before each call's own arguments.
@@ -65,7 +65,7 @@ class Lane:
         return await asyncio.wrap_future(future)
 
 
-class ProcessLane(Lane):
+class ProcessQueue(WorkQueue):
     """Runs its calls in helper processes, which start with the first and keep the context.
 
     In a thread, a long call would hold the interpreter's and the extractor's locks.
