@@ -9,15 +9,15 @@ from es_kw.curation.rules import MAX_RULES, Rules
 from es_kw.errors import TooLargeError, UsageError
 
 MAX_LINE_CHARS = 10_000
-_QUOTED = r'"(?:[^"]|"")*"|“[^”]*”'
+_QUOTED = r'"(?:[^"]|"")*"|“[^“”]*”'
 _VERB = re.compile(
     r"(?:--)?(block[-_]containing|block containing(?= *[:：,;\t])|block|merge|label)"
     r"(?: *([,;\t])|\s*[:：=]|\s|$)",
     re.IGNORECASE,
 )
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|(?!\s#(?:\s|$)).)*")  # "C#" and "#1" are no comments.
-_PHRASE = re.compile(rf"\s*(?:({_QUOTED})\s*(?=[,;，、\t]|$)|([^,;，、\t]+))")
-_KEY_AND_LABEL = re.compile(rf"\s*({_QUOTED}|[^=＝]*)\s*(?:=>|[=＝])(.*)", re.DOTALL)
+_PHRASE = re.compile(rf"[^\S\t]*+(?:{_QUOTED})\s*(?=[,;，、\t]|$)|[^,;，、\t]+")
+_KEY_AND_LABEL = re.compile(rf"\s*+({_QUOTED}|[^=＝]*+)\s*+(?:=>|[=＝])(.*)", re.DOTALL)
 _NEEDS_QUOTES = re.compile(r"""[,;，、=＝"“#]|^'""")
 _EXCEL_HINT = "sep="  # With the separator after it, a first line that Excel reads.
 _FORMS = (

@@ -11,15 +11,14 @@ import msgspec
 from es_kw.errors import EsKwError
 from es_kw.fields import Definition, mapped_fields
 
+_STRING_OR_BRACKET = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"|([\[{])|([\]}])')
 # The cluster keeps comments, a byte order mark and half a surrogate pair; a JSON parser does not.
-_LENIENCIES = re.compile(
-    rb'("[^"\\]*+(?:\\.[^"\\]*+)*+")|\xef\xbb\xbf|/\*.*?\*/'
-    rb'|//.*?(?=[\r\n]|,"sort":\[)',  # After the source, a comment ends where the hit goes on.
-    re.DOTALL,
-)
+_LENIENT = _STRING_OR_BRACKET.pattern + rb"|(\xef\xbb\xbf|/\*.*?\*/|//.*?(?=%b))"
+_IN_SOURCE = re.compile(_LENIENT % rb"[\r\n]", re.DOTALL)
+# A comment after the source may have no line end. It stops where the hit goes on.
+_AROUND_SOURCE = re.compile(_LENIENT % rb'[\r\n]|,"sort":\[', re.DOTALL)
 _ESCAPES = re.compile(rb"(?i)\\ud[89ab]..\\ud[c-f]..|\\(ud[89a-f]..)|\\.")
 _HIDDEN_BACKSLASH = b"\xff"  # No UTF-8 text holds this byte.
-_STRING_OR_BRACKET = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"|([\[{])|([\]}])')
 MAX_DEPTH = 100  # The cluster takes 1,000 levels, which is more than Python's stack does.
 _SOURCE_DEPTH = 5  # In a search answer: {"hits": {"hits": [{"_source": {
 _LEADING_COMMA = re.compile(r"\A(\s*),")
@@ -50,7 +49,13 @@ def as_strict_json(answer: bytes) -> bytes:
     def hide(escape: re.Match[bytes]) -> bytes:
         return _HIDDEN_BACKSLASH + escape[1] if escape[1] else escape[0]
 
-    return _LENIENCIES.sub(lambda found: _ESCAPES.sub(hide, found[1] or b" "), answer)
+    parts: list[bytes] = []
+    at = depth = 0
+    while token := (_IN_SOURCE if depth >= _SOURCE_DEPTH else _AROUND_SOURCE).search(answer, at):
+        opens, closes, is_ignored = map(bool, token.groups())
+        parts += answer[at : token.start()], b" " if is_ignored else _ESCAPES.sub(hide, token[0])
+        at, depth = token.end(), depth + opens - closes
+    return b"".join([*parts, answer[at:]])
 
 
 def without_deep_sources(answer: bytes) -> bytes:

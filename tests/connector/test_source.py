@@ -65,6 +65,12 @@ def test_making_an_answer_strict_changes_no_source(source):
     assert source_text(raw) == sent
 
 
+def test_a_comment_in_a_source_ends_with_its_line_and_one_after_it_with_the_source():
+    source = b'{"a":1 // ,"sort":["old"]\n} // end'
+    answer = as_strict_json(b'{"hits":{"hits":[{"_source":%b,"sort":[7]}]}}' % source)
+    assert json.loads(answer)["hits"]["hits"] == [{"_source": {"a": 1}, "sort": [7]}]
+
+
 @given(st.lists(st.booleans(), min_size=1, max_size=4), st.integers(0, 2))
 def test_a_value_is_found_however_its_path_is_dotted_and_wrapped(dotted, arrays):
     key, value = "leaf", ["found", None]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from es_kw.curation.rule_file import parse_rules, rule_lines
+from es_kw.curation.rule_file import parse_label, parse_merge, parse_rules, rule_lines
 from es_kw.curation.rules import MAX_MERGED_KEYS, MAX_RULES, NO_RULES, Rules
 from es_kw.errors import TooLargeError, UsageError
 
@@ -90,3 +90,11 @@ def test_too_many_rules_are_refused():
         parse_rules(f"block: key{number}" for number in range(2 * MAX_RULES))
     with pytest.raises(TooLargeError, match="Split it"):
         NO_RULES.plus(Rules(merge=tuple(("a", f"b{at}") for at in range(MAX_MERGED_KEYS))))
+
+
+def test_long_runs_of_space_and_quotes_are_read_to_their_end():
+    """In quadratic time, each would take minutes."""
+    gap = " " * 200_000
+    assert parse_merge("oil" + "\t" * 200_000 + ",crude") == ("oil", "crude")
+    assert parse_merge("“," * 100_000 + "oil")[-1] == "oil"
+    assert parse_label(f"{gap}crude{gap}oil = Oil") == (f"crude{gap}oil", "Oil")
