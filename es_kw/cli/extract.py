@@ -34,7 +34,9 @@ def _text_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
     "files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 )
 @click.option("--jsonl", is_flag=True, help='Read {"id", "title", "text"} lines; answer in kind.')
-@click.option("--encoding", default="utf-8", show_default=True, callback=_text_encoding)
+@click.option(
+    "--encoding", default="utf-8", show_default=True, callback=_text_encoding, help="Of the files."
+)
 @extraction_options(METHODS, top=10)
 @format_option
 def extract(

@@ -19,7 +19,9 @@ EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 def extraction_options(methods: Sequence[str], top: int) -> Callable[[Command], Command]:
     """Add one option per field of `Options`. One that is not given arrives as None."""
     options = [
-        click.option("--method", type=click.Choice(methods), help="[default: blend]"),
+        click.option(
+            "--method", type=click.Choice(methods), help="How phrases are ranked. [default: blend]"
+        ),
         click.option(
             "--top", type=click.IntRange(1, MAX_TOP), help=f"Keywords a document. [default: {top}]"
         ),
@@ -34,7 +36,11 @@ def extraction_options(methods: Sequence[str], top: int) -> Callable[[Command], 
 def text_options(command: Command) -> Command:
     """Those that say how a text is read."""
     options = [
-        click.option("--lang", type=click.Choice(["auto", *LANGUAGES]), help="[default: auto]"),
+        click.option(
+            "--lang",
+            type=click.Choice(["auto", *LANGUAGES]),
+            help="The text's language. [default: auto]",
+        ),
         click.option(
             "--stop-words",
             type=EXISTING_FILE,

@@ -54,7 +54,12 @@ def block_options(command: Command) -> Command:
     "--exclude", "excluded", metavar="KEY", multiple=True, help="Drop the hits that have this key."
 )
 @click.option("--group-by", metavar="F", help="Keyword field that the chunks of a document share.")
-@click.option("--method", type=click.Choice(limits.METHODS), default="extanp")
+@click.option(
+    "--method",
+    type=click.Choice(limits.METHODS),
+    default="extanp",
+    help="How the hits' keywords are ranked.",
+)
 @click.option(
     "--similarity",
     type=click.Choice(limits.SIMILARITIES),

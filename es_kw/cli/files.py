@@ -44,5 +44,5 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 def _not_text(path: Path, line: int, encoding: str) -> EsKwError:
     return EsKwError(
         f"{name_of(path)}, line {line}: not {codecs.lookup(encoding).name} text. Save it as UTF-8 "
-        "or, for a document, name its encoding with --encoding (utf-16, cp1252, cp932, ...)."
+        "or name its encoding with `es-kw extract --encoding` (utf-16, cp1252, cp932, ...)."
     )

@@ -25,7 +25,7 @@ def read_json_lines(
             raise EsKwError(f"{place}: {error}") from error
         except (ValueError, RecursionError) as error:
             raise EsKwError(
-                f"{place}: not JSON ({getattr(error, 'msg', error)}). With --jsonl, each line is "
+                f"{place}: not JSON ({getattr(error, 'msg', error)}). Each line must be "
                 'one object such as {"id": 1, "title": "...", "text": "..."}.'
             ) from error
         yield entry
