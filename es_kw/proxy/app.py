@@ -24,8 +24,8 @@ from es_kw.searching.placeholders import Filler
 from es_kw.searching.plan import Plan
 from es_kw.web.address import UNKNOWN_HOST
 from es_kw.web.bodies import SMALL_BODY_BYTES, BodyBudget, chunks_of, too_large, within
-from es_kw.web.lanes import BusyError
 from es_kw.web.metrics import Metrics
+from es_kw.web.queues import BusyError
 
 # It answers the request, most simply by `relay`, and returns the status.
 Handler = Callable[[Request, Receive, Send], Awaitable[int]]

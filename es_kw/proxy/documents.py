@@ -20,7 +20,7 @@ def with_keywords(enricher: Enricher, sources: Sequence[bytes]) -> list[bytes | 
     try:
         parsed = [_decode(source) for source in sources]
         return [
-            _with_values(raw, source, values, enricher.resolved.outdated(source, values))
+            with_values(raw, source, values, enricher.resolved.outdated(source, values))
             for raw, source, values in zip(sources, parsed, enricher.values(parsed), strict=True)
         ]
     except Exception as error:  # Whatever it is, the documents must still arrive.
@@ -31,7 +31,7 @@ def with_keywords(enricher: Enricher, sources: Sequence[bytes]) -> list[bytes | 
         return [None]
 
 
-def _with_values(
+def with_values(
     raw: bytes, source: Mapping[str, Any], values: Mapping[str, object], dropped: Sequence[str]
 ) -> bytes | None:
     if not values:
