@@ -10,26 +10,31 @@ import click
 from es_kw.errors import EsKwError
 from es_kw.terminal import printable
 
-COMMANDS = (
-    "demo",
-    "extract",
-    "reindex",
-    "watch",
-    "facets",
-    "keywords",
-    "curate",
-    "evaluate",
-    "tune",
-    "status",
-    "remove",
-    "serve",
-    "proxy",
-)
+# Each with its line in --help, which would otherwise have to import every command.
+COMMANDS = {
+    "demo": "Try es-kw on a throw-away OpenSearch.",
+    "extract": "Print the keywords of files or of standard input.",
+    "reindex": "Write each document's keywords into an index.",
+    "watch": "Reindex, then follow the index's changes until stopped.",
+    "facets": "Print the keywords that narrow a query's hits.",
+    "keywords": "Print an index's main keywords, and what looks wrong in them.",
+    "curate": "Block, merge and relabel an index's facets.",
+    "evaluate": "Score the keywords against tags that people gave.",
+    "tune": "Learn from your tags, and write a model.",
+    "status": "Show an index's settings, and how much of it is done.",
+    "remove": "Take es-kw's values out of an index again.",
+    "serve": "Serve facets, search and extraction over HTTP.",
+    "proxy": "Stand in for the cluster, adding keywords and facets.",
+}
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
