@@ -9,6 +9,7 @@ from es_kw.cli.connection import connection_options
 from es_kw.cli.extraction_options import Command, read_list
 from es_kw.cli.output import format_option, print_json, print_table
 from es_kw.faceting import options as limits
+from es_kw.index.query import is_unranked
 
 if TYPE_CHECKING:
     from es_kw.faceting.result import Facets
@@ -118,7 +119,7 @@ def facets(
     if output_format == "json":
         print_json(result.to_dict())
     else:
-        print_facets(result)
+        print_facets(result, is_random=is_unranked(options["query"]))
         if isinstance(result, ExplainedFacets) and result.explanations:
             click.echo()
             rows = [
@@ -129,8 +130,9 @@ def facets(
         raise SystemExit(1)
 
 
-def print_facets(result: "Facets") -> None:
-    click.echo(f"Hits: {result.total:,}; keywords from the top {result.sampled}")
+def print_facets(result: "Facets", is_random: bool = False) -> None:
+    sample = f"{result.sampled} random matches" if is_random else f"the top {result.sampled}"
+    click.echo(f"Hits: {result.total:,}; keywords from {sample}")
     rows = [
         ["*" * one.selected + "-" * one.excluded, one.label, one.doc_count, one.score, one.key]
         for one in result.buckets

@@ -92,3 +92,11 @@ def test_an_acronym_is_merged_only_with_the_phrase_that_it_stands_beside():
     hits += [stored("CD")] * 3 + [stored("cheese dairy")] * 3
     [found] = suggestions(Sample(hits), NO_RULES)
     assert found.rule == "merge: world trade organization, wto"
+
+
+def test_an_empty_query_says_that_its_sample_is_random(run_cli, server, energy):
+    def first_line(query):
+        return run_cli("facets", energy, query, "--url", server.url).stdout.splitlines()[0]
+
+    assert first_line("").endswith(" random matches")
+    assert "keywords from the top " in first_line("energy")
