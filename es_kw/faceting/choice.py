@@ -41,7 +41,7 @@ _NONE = -1  # In place of a row.
 
 
 class Weights(NamedTuple):
-    """The constants that scripts/fit_facets.py fits."""
+    """The constants that scripts/fitting/facets.py fits."""
 
     signals: Floats  # A key's worth is the exponential of its weighted signals.
     count_signals: Floats

@@ -29,7 +29,7 @@ def save_models(path: Path, models: Mapping[str, Array]) -> None:
 
 def load_models(path: Path) -> Array:
     """The models that the language profiles name, stacked in the order of MODELS."""
-    remedy = "Reinstall es-kw or, if you changed it, run scripts/fit_weights.py."
+    remedy = "Reinstall es-kw or, if you changed it, run scripts/fitting/keywords.py."
     with np.load(path) as saved:
         if saved[_NAMES_ENTRY].tolist() != SIGNAL_NAMES:
             raise EsKwError(f"{path} was fitted for other signals than these. {remedy}")

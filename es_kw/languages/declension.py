@@ -15,9 +15,8 @@ _MOSTLY = 50  # Percent of a word's uses.
 
 def declined(key: str, table: LemmaTable, profile: Profile) -> list[str]:
     """The head in each of its forms, with the adjectives that may agree. The commonest first."""
-    parts = key.split(" ")
-    described = table.describe(parts, [0] * len(parts))
-    is_adjective = (described.traits[:, _ADJECTIVE] > _MOSTLY).tolist()
+    parts = key.split() or [key]
+    is_adjective = [traits[_ADJECTIVE] > _MOSTLY for traits in _traits(parts, table)]
     head = len(parts) - 1
     if profile.head_comes_first and not all(is_adjective):
         head = is_adjective.index(False)
@@ -26,13 +25,13 @@ def declined(key: str, table: LemmaTable, profile: Profile) -> list[str]:
         places = [at for at in places if at <= head]
     choices = [[part] for part in parts]
     for at in places[:_MOST_INFLECTED]:
-        lemma = described.singulars[at]
+        lemma = table.singular(parts[at])
         forms = list(dict.fromkeys([parts[at], lemma, *table.other_forms(lemma)]))
         choices[at] = forms[: _FORMS_PER_WORD if parts[1:] else _MOST_FORMS]
     if not parts[1:]:
         return choices[0]
     every = [form for forms in choices for form in forms]
-    traits = dict(zip(every, table.describe(every, [0] * len(every)).traits.tolist(), strict=True))
+    traits = dict(zip(every, _traits(every, table), strict=True))
     phrases = [
         phrase
         for phrase in product(*choices)
@@ -42,6 +41,12 @@ def declined(key: str, table: LemmaTable, profile: Profile) -> list[str]:
     zipfs = {form: table.form_zipf(form) for form in every}
     phrases.sort(key=lambda one: -sum(zipfs[form] + _likeness(form, one[head]) for form in one))
     return list(dict.fromkeys([key, *map(" ".join, phrases)]))[:_MOST_PHRASES]
+
+
+def _traits(forms: list[str], table: LemmaTable) -> list[list[int]]:
+    described = table.describe("\n".join(forms), words.ordinary_contexts(len(forms)))
+    rows: list[list[int]] = described.traits.tolist()
+    return rows
 
 
 def _agree(adjective: list[int], noun: list[int]) -> bool:

@@ -1,6 +1,6 @@
 """The languages of the general profile. Their function words are in their tables.
 
-scripts/general_languages.toml holds those words, and all else that a table is built from.
+scripts/tables/general_languages.toml holds those words, and all else that a table is built from.
 """
 
 from typing import Any

@@ -3,15 +3,18 @@
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from es_kw.languages.tables import DATA, read_pairs, read_strings
+from es_kw.text.hashing import code_points, text_of
 
 _JAPANESE_HEAD_START = 3  # Odds of two to one, as ten times their log10.
 
 
 def simplified(text: str) -> str:
     """Character for character, so that offsets hold."""
-    return text.translate(_simplifications())
+    table, codes = _simplifications(), code_points(text)
+    return text_of(np.where(codes < len(table), table.take(codes, mode="clip"), codes))
 
 
 def looks_japanese(text: str) -> bool:
@@ -22,10 +25,13 @@ def looks_japanese(text: str) -> bool:
 
 
 @cache
-def _simplifications() -> dict[int, str]:
+def _simplifications() -> NDArray[np.uint32]:
     with np.load(DATA / "han.npz") as table:
         pairs = read_pairs(table["traditional"], table["simplified"])
-    return {ord(old): new for old, new in pairs.items()}
+    old, new = code_points("".join(pairs)), code_points("".join(pairs.values()))
+    codes = np.arange(old.max() + 1, dtype=np.uint32)
+    codes[old] = new
+    return codes
 
 
 @cache

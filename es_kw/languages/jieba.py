@@ -1,7 +1,6 @@
 """Chinese through jieba-rs: cutting text into words, and describing them."""
 
-from collections.abc import Iterator
-from itertools import repeat
+from itertools import accumulate, chain, pairwise, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -12,7 +11,8 @@ from numpy.typing import NDArray
 from es_kw.languages import words
 from es_kw.languages.chinese import CHINESE
 from es_kw.languages.han import simplified
-from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.lexicon import lexicon_of
+from es_kw.languages.segmenting import morphemes, numbered
 
 # By jieba's tags. A tag is the dictionary's and ignores the context, so a verb may be a noun here.
 _TRAITS: dict[str, dict[str, int]] = {
@@ -36,26 +36,25 @@ _TRAITS: dict[str, dict[str, int]] = {
     "r": {"kind": words.DETERMINER},
     "ul uz ug": {"kind": words.AUXILIARY},
 }
-_NUMBERS = {tag: number for number, tags in enumerate(_TRAITS) for tag in tags.split()}
-_ROWS = np.array([words.traits_row(**traits) for traits in _TRAITS.values()], np.uint8)
-_ZIPF = words.TRAIT_NAMES.index("zipf")
-_EVERYDAY_ZIPF = 5.0  # A verb of one character that is as common as this is no part of a term.
+_TAGS = numbered(_TRAITS)
+_EVERYDAY_ZIPF = 50  # In tenths. A verb of one character that is this common is no part of a term.
 
 
 class Jieba:
     """A `Segmenter`. Its dictionary is simplified, so traditional text is cut as if it were too."""
 
     def __init__(self) -> None:
-        self._lexicon = lexicon_for(CHINESE.code)
+        self._lexicon = lexicon_of(CHINESE)
 
-    def cut(self, text: str, offset: int) -> Iterator[NDArray[Any]]:
-        tagged = rjieba.tag(simplified(text))
-        rows = np.empty(len(tagged), words.MORPHEME)
-        lengths = np.fromiter(map(len, map(itemgetter(0), tagged)), np.int32, len(tagged))
-        rows["end"] = offset + lengths.cumsum()
-        numbers = map(_NUMBERS.get, map(itemgetter(1), tagged), repeat(0))
-        rows["part_of_speech"] = np.fromiter(numbers, np.int32, len(tagged))
-        yield rows
+    def cut(self, texts: list[str], offsets: list[int]) -> NDArray[Any]:
+        joined, edges = simplified("".join(texts)), [0, *accumulate(map(len, texts))]
+        tagged = [rjieba.tag(joined[start:end]) for start, end in pairwise(edges)]
+        counts, pairs = list(map(len, tagged)), list(chain.from_iterable(tagged))
+        lengths = np.fromiter(map(len, map(itemgetter(0), pairs)), np.int32, len(pairs))
+        before = np.repeat(edges[:-1], counts)
+        numbers = map(_TAGS.numbers.get, map(itemgetter(1), pairs), repeat(0))
+        tags = np.fromiter(numbers, np.int32, len(pairs))
+        return morphemes(offsets, counts, lengths.cumsum() - before, tags)
 
     def shortest_words(self, text: str) -> list[str]:
         found, start = [], 0
@@ -65,16 +64,16 @@ class Jieba:
                 start += len(part)
         return found
 
-    def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
-        forms = "\n".join(spellings).lower().split("\n")
-        stems = simplified("\n".join(forms)).split("\n")
-        traits, zipfs = _ROWS[contexts], list(map(self._lexicon.zipf, stems))
-        traits[:, _ZIPF] = np.rint(10 * np.array(zipfs))
-        for at, stem in enumerate(stems):
-            is_light = len(stem) == 1 and contexts[at] == _NUMBERS["v"]
-            if (is_light and zipfs[at] >= _EVERYDAY_ZIPF) or self._lexicon.is_stop(stem):
-                traits[at] = _ROWS[0]
-        return words.Descriptions(forms, forms, stems, traits)
+    def describe(self, spellings: str, contexts: NDArray[Any]) -> words.Descriptions:
+        forms = spellings.lower()
+        stems = simplified(forms)
+        lines = stems.split("\n")
+        traits, (zipfs, is_stop) = _TAGS.traits[contexts], self._lexicon.look_up(lines)
+        traits[:, words.ZIPF_COLUMN] = zipfs
+        is_single = np.fromiter(map(len, lines), np.intp, len(lines)) == 1
+        is_light = is_single & (contexts == _TAGS.numbers["v"]) & (zipfs >= _EVERYDAY_ZIPF)
+        traits[is_light | is_stop] = _TAGS.traits[0]
+        return words.Descriptions.of(traits, forms, forms, stems)
 
 
 def _parts(word: str) -> list[str]:

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from functools import cache, cached_property
-from itertools import compress, count
+from itertools import compress, count, repeat
 from operator import ne
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import Stemmer
+from numpy.typing import NDArray
 
 from es_kw.languages import profile_for, words
 from es_kw.languages.profile import Profile
@@ -116,8 +117,15 @@ class Lexicon:
         """The table's words that a key writes as this one, the commonest first."""
         return sorted(self._sources.get(form, ()), key=self.zipf, reverse=True)
 
-    def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
-        lower = with_plain_marks("\n".join(spellings).lower()).split("\n")
+    def look_up(self, found: list[str]) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+        """`zipf`, in tenths, and `is_stop` for many words at once."""
+        rows = np.fromiter(map(self._rows.get, found, repeat(-1)), np.intp, len(found))
+        is_known, kinds = rows >= 0, self._traits[rows, _KIND]
+        return self._traits[rows, _ZIPF] * is_known, is_known & ~words.IS_NOMINAL[kinds]
+
+    def describe(self, spellings: str, contexts: NDArray[Any]) -> words.Descriptions:
+        written = spellings.split("\n")
+        lower = with_plain_marks(spellings.lower()).split("\n")
         rows: list[Any] = list(map(self._rows.get, lower))
         forms = list(map(self._respellings.get, lower, lower))
         singulars = list(map(self._singulars.get, lower, lower))
@@ -130,14 +138,16 @@ class Lexicon:
                 if not word.endswith(endings):
                     continue
             else:
-                rows[at] = self._guess_row(spellings[at], word)
+                rows[at] = self._guess_row(written[at], word)
             forms[at], singulars[at] = self._guess_forms(word)
-        with_capitals = compress(count(), map(ne, spellings, lower))
-        for at in [at for at in with_capitals if spellings[at].rstrip("s").isupper()]:
-            if acronym := self._as_acronym(spellings[at], lower[at], shouted=bool(contexts[at])):
+        with_capitals = compress(count(), map(ne, written, lower))
+        for at in [at for at in with_capitals if written[at].rstrip("s").isupper()]:
+            if acronym := self._as_acronym(written[at], lower[at], shouted=bool(contexts[at])):
                 rows[at], singulars[at] = acronym[0], forms[at].removesuffix(acronym[1])
         traits = self._traits.take(rows, axis=0)
-        return words.Descriptions(forms, singulars, self._stems(singulars), traits)
+        return words.Descriptions.of(
+            traits, *map("\n".join, (forms, singulars, self._stems(singulars)))
+        )
 
     def _add_listed_words(self) -> None:
         """Lay the profile's lists over the table."""
@@ -275,10 +285,16 @@ class Lexicon:
 
 
 @cache
+def lexicon_of(profile: Profile) -> Lexicon:
+    """For a profile that is known to have no table of lemmas."""
+    return Lexicon(profile)
+
+
+@cache
 def lexicon_for(language: str) -> "Lexicon | LemmaTable":
     profile = profile_for(language)
     if profile.has_lemmas:
         from es_kw.languages.lemmas import LemmaTable
 
         return LemmaTable(profile)
-    return Lexicon(profile)
+    return lexicon_of(profile)

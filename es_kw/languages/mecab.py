@@ -1,8 +1,6 @@
 """Korean through MeCab-ko: cutting particles and endings off, and describing what is left."""
 
 import re
-from collections.abc import Iterator
-from itertools import repeat
 from typing import Any
 
 import mecab_ko
@@ -11,7 +9,8 @@ from numpy.typing import NDArray
 
 from es_kw.languages import words
 from es_kw.languages.korean import KOREAN
-from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.lexicon import lexicon_of
+from es_kw.languages.segmenting import morphemes, numbered
 
 # For each morpheme: where it ends and how long it is, in bytes, and its tag.
 _FORMAT = '-O "" -F "%pe %pl %f[0] " -U "%pe %pl NNG " -E ""'
@@ -31,20 +30,18 @@ _TRAITS: dict[str, dict[str, int]] = {
     "MM": {"kind": words.DETERMINER},
     "NR NNBC SN": {"kind": words.NUMBER},
 }
-_NUMBERS = {tag: number for number, tags in enumerate(_TRAITS) for tag in tags.split()}
-_ROWS = np.array([words.traits_row(**traits) for traits in _TRAITS.values()], np.uint8)
+_TAGS = numbered(_TRAITS)
 _OTHER = 0
-_NOUN, _NAME, _SUFFIX, _MAKES_VERB = (_NUMBERS[tag] for tag in ("NNG", "NNP", "XSN", "XSV"))
+_NOUN, _NAME, _SUFFIX, _MAKES_VERB = (_TAGS.numbers[tag] for tag in ("NNG", "NNP", "XSN", "XSV"))
 # The suffixes that are no part of a term: the plural, and those like "each" and "Mr".
-_LOOSE_SUFFIXES = np.array(list(map(ord, "들님씩쯤끼째별간상")))
+_LOOSE_SUFFIXES = "들님씩쯤끼째별간상"
 _ADJECTIVE_SUFFIX = "적"
-_ZIPF = words.TRAIT_NAMES.index("zipf")
 
 
 class _TagNumbers(dict[str, int]):
     def __missing__(self, tag: str) -> int:
         """Morphemes that have fused, as in "XSV+ETM", count as the first."""
-        self[tag] = _NUMBERS.get(tag.partition("+")[0], _OTHER)
+        self[tag] = _TAGS.numbers.get(tag.partition("+")[0], _OTHER)
         return self[tag]
 
 
@@ -53,29 +50,17 @@ class Mecab:
 
     def __init__(self) -> None:
         self._tagger = mecab_ko.Tagger(_FORMAT)
-        self._lexicon = lexicon_for(KOREAN.code)
+        self._lexicon = lexicon_of(KOREAN)
         self._numbers = _TagNumbers()
 
-    def cut(self, text: str, offset: int) -> Iterator[NDArray[Any]]:
-        """The nouns that are written together become one: 국립중앙박물관."""
-        for piece in _PIECE.finditer(text):
-            starts, ends, tags = self._morphemes(piece[0])
-            if not len(tags):
-                continue
-            codes = np.frombuffer(piece[0].encode("utf-32-le"), np.uint32)
-            suffixes = np.flatnonzero(tags == _SUFFIX)
-            tags[suffixes[(codes[starts[suffixes], None] == _LOOSE_SUFFIXES).any(axis=1)]] = _OTHER
-            touches, is_nominal = ends[:-1] == starts[1:], (tags >= _NOUN) & (tags <= _SUFFIX)
-            lasts = np.flatnonzero(np.append(~(touches & is_nominal[:-1] & is_nominal[1:]), True))
-            is_compound = np.diff(lasts, prepend=-1) > 1
-            is_verb = np.append(touches & (tags[1:] == _MAKES_VERB), False)
-            rows = np.empty(len(lasts), words.MORPHEME)
-            rows["end"] = offset + piece.start() + ends[lasts]
-            rows["part_of_speech"] = np.where(
-                is_compound & (tags[lasts] != _NAME), _NOUN, tags[lasts]
-            )
-            rows["part_of_speech"][is_verb[lasts]] = _OTHER
-            yield rows
+    def cut(self, texts: list[str], offsets: list[int]) -> NDArray[Any]:
+        pieces = {
+            offset + piece.start(): self._words(piece[0])
+            for text, offset in zip(texts, offsets, strict=True)
+            for piece in _PIECE.finditer(text)
+        }
+        ends, tags = zip(*pieces.values(), strict=True)
+        return morphemes(list(pieces), [*map(len, ends)], *map(np.concatenate, (ends, tags)))
 
     def shortest_words(self, text: str) -> list[str]:
         found: list[str] = []
@@ -84,15 +69,29 @@ class Mecab:
             found += map(piece.__getitem__, map(slice, starts.tolist(), ends.tolist()))
         return found
 
-    def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
-        forms = "\n".join(spellings).lower().split("\n")
-        traits = _ROWS[contexts]
-        is_adjective = np.array(list(map(str.endswith, forms, repeat(_ADJECTIVE_SUFFIX))))
-        is_adjective &= np.array([len(form) > 2 for form in forms]) & (np.array(contexts) == _NOUN)
-        traits[is_adjective] = words.traits_row(adjective=100)
-        traits[list(map(self._lexicon.is_stop, forms))] = _ROWS[_OTHER]
-        traits[:, _ZIPF] = np.rint(10 * np.array(list(map(self._lexicon.zipf, forms))))
-        return words.Descriptions(forms, forms, forms, traits)
+    def describe(self, spellings: str, contexts: NDArray[Any]) -> words.Descriptions:
+        forms = spellings.lower()
+        lines, traits = forms.split("\n"), _TAGS.traits[contexts]
+        is_adjective = [len(form) > 2 and form[-1] == _ADJECTIVE_SUFFIX for form in lines]
+        traits[(contexts == _NOUN) & is_adjective] = words.traits_row(adjective=100)
+        zipfs, is_stop = self._lexicon.look_up(lines)
+        traits[is_stop] = _TAGS.traits[_OTHER]
+        traits[:, words.ZIPF_COLUMN] = zipfs
+        return words.Descriptions.of(traits, forms)
+
+    def _words(self, piece: str) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Their ends and tags. The nouns that are written together become one: 국립중앙박물관."""
+        starts, ends, tags = self._morphemes(piece)
+        if not len(tags):
+            return ends, tags
+        suffixes = np.flatnonzero(tags == _SUFFIX).tolist()
+        tags[[at for at in suffixes if piece[starts[at]] in _LOOSE_SUFFIXES]] = _OTHER
+        touches, is_nominal = ends[:-1] == starts[1:], (tags >= _NOUN) & (tags <= _SUFFIX)
+        goes_on = np.concatenate([[False], touches & is_nominal[:-1] & is_nominal[1:], [False]])
+        is_verb = np.concatenate([touches & (tags[1:] == _MAKES_VERB), [False]])
+        tags[goes_on[:-1] & (tags != _NAME)] = _NOUN
+        tags[is_verb] = _OTHER
+        return ends[~goes_on[1:]], tags[~goes_on[1:]]
 
     def _morphemes(self, piece: str) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         """Where each starts and ends, in characters, and the number of its tag."""

@@ -87,9 +87,10 @@ def zipf(word: str, language: str | None) -> float:
 @lru_cache(maxsize=1 << 13)
 def traits(word: str, language: str | None) -> dict[str, int]:
     """Its value for each of `words.TRAIT_NAMES`. Only some tables know meanings."""
-    from es_kw.languages.words import TRAIT_NAMES
+    from es_kw.languages.words import TRAIT_NAMES, ordinary_contexts
 
-    [row] = _lexicon_of(word, language).describe([word], [0]).traits.tolist()
+    line = word.replace("\n", " ")
+    [row] = _lexicon_of(word, language).describe(line, ordinary_contexts(1)).traits.tolist()
     return dict(zip(TRAIT_NAMES, row, strict=True))
 
 

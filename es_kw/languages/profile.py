@@ -1,6 +1,6 @@
 """All that sets one language apart from the others."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
@@ -15,16 +15,16 @@ if TYPE_CHECKING:
 
 
 class Analyzer(Protocol):
-    def describe(self, spellings: list[str], contexts: list[int]) -> "Descriptions":
-        """Describe words from their spelling and what the scanner noted of their use."""
+    def describe(self, spellings: str, contexts: "NDArray[Any]") -> "Descriptions":
+        """`spellings` has a line a word, and `contexts` what the scanner noted of its use."""
         ...
 
 
 class Segmenter(Analyzer, Protocol):
     """Cuts text into morphemes. The context of each is its part of speech."""
 
-    def cut(self, text: str, offset: int) -> Iterator["NDArray[Any]"]:
-        """Arrays of `words.MORPHEME`, in text order. Their ends count from `offset`."""
+    def cut(self, texts: list[str], offsets: list[int]) -> "NDArray[Any]":
+        """The `words.MORPHEME` rows of texts that start at these places in a batch."""
         ...
 
     def shortest_words(self, text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Japanese through Sudachi: cutting text into morphemes, and describing them."""
 
 import re
-from collections.abc import Iterator
+from array import array
 from functools import cache
 from typing import Any
 
@@ -13,8 +13,9 @@ from sudachipy.errors import SudachiError
 from es_kw.errors import UsageError
 from es_kw.languages import words
 from es_kw.languages.japanese import JAPANESE
-from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.lexicon import lexicon_of
 from es_kw.languages.scripts import HIRAGANA, KATAKANA
+from es_kw.languages.segmenting import morphemes
 
 # Far below Sudachi's limit of 49,149 bytes, and cut at the end of a sentence where there is one.
 _PIECE = re.compile(r".{1,2000}(?:[。\n]|\Z)|.{1,2000}[、 をは]|.{1,2000}", re.DOTALL)
@@ -92,39 +93,43 @@ class Sudachi:
                 "for the installed system dictionary with 'sudachipy ubuild'."
             ) from error
         self._tokenizer = self._dictionary.tokenizer(sudachipy.SplitMode.C, fields={"pos"})
-        self._lexicon = lexicon_for(JAPANESE.code)
+        self._lexicon = lexicon_of(JAPANESE)
         self._traits_of = cache(self._look_up_traits)
         self._dependent = frozenset(_DEPENDENT.split())
 
-    def cut(self, text: str, offset: int) -> Iterator[NDArray[Any]]:
-        """The morphemes of each piece that holds Japanese. Ends count from `offset`."""
-        for piece in _PIECE.finditer(text):
-            if _JAPANESE.search(piece[0]):
-                morphemes = list(self._tokenizer.tokenize(piece[0]))
-                rows = np.empty(len(morphemes) + 1, words.MORPHEME)
-                rows[0] = 0, words.NOT_CUT
-                rows["end"][1:] = np.fromiter(map(sudachipy.Morpheme.end, morphemes), np.int32)
-                rows["end"] += offset + piece.start()
-                rows["part_of_speech"][1:] = np.fromiter(
-                    map(sudachipy.Morpheme.part_of_speech_id, morphemes), np.int32
+    def cut(self, texts: list[str], offsets: list[int]) -> NDArray[Any]:
+        """Only the pieces that hold Japanese are cut."""
+        starts, counts = [], []
+        ends, tags = array("i"), array("i")
+        for text, offset in zip(texts, offsets, strict=True):
+            for piece in _PIECE.finditer(text):
+                found = (
+                    list(self._tokenizer.tokenize(piece[0])) if _JAPANESE.search(piece[0]) else []
                 )
-                yield rows
+                starts.append(offset + piece.start())
+                counts.append(len(found))
+                ends.fromlist(list(map(sudachipy.Morpheme.end, found)))
+                tags.fromlist(list(map(sudachipy.Morpheme.part_of_speech_id, found)))
+        return morphemes(starts, counts, np.asarray(ends), np.asarray(tags))
 
     def shortest_words(self, text: str) -> list[str]:
         pieces = (
             self._tokenizer.tokenize(one, sudachipy.SplitMode.A) for one in _PIECE.findall(text)
         )
-        return [morpheme.surface() for morphemes in pieces for morpheme in morphemes]
+        return [morpheme.surface() for found in pieces for morpheme in found]
 
-    def describe(self, spellings: list[str], contexts: list[int]) -> words.Descriptions:
-        forms = list(map(self._form, spellings, contexts))
-        traits = np.array(list(map(self._traits_of, contexts)), np.uint8)
-        column, zipf = dict(zip(words.TRAIT_NAMES, traits.T, strict=True)), self._lexicon.zipf
-        column["kind"][:] = list(map(self._kind, spellings, forms, column["kind"].tolist()))
-        column["zipf"][:] = np.rint(10 * np.maximum([*map(zipf, spellings)], [*map(zipf, forms)]))
-        column["katakana"][:] = list(map(bool, map(_KATAKANA.fullmatch, spellings)))
-        column["hiragana"][:] = list(map(bool, map(_HIRAGANA.fullmatch, spellings)))
-        return words.Descriptions(forms, forms, forms, traits)
+    def describe(self, spellings: str, contexts: NDArray[Any]) -> words.Descriptions:
+        written, parts_of_speech = spellings.split("\n"), contexts.tolist()
+        forms = list(map(self._form, written, parts_of_speech))
+        traits = np.array(list(map(self._traits_of, parts_of_speech)), np.uint8)
+        column = dict(zip(words.TRAIT_NAMES, traits.T, strict=True))
+        zipfs, is_stop = self._lexicon.look_up(written)
+        usual = np.where(is_stop & words.IS_NOMINAL[column["kind"]], words.STOP, column["kind"])
+        column["kind"][:] = list(map(self._kind, written, forms, usual.tolist()))
+        column["zipf"][:] = np.maximum(zipfs, self._lexicon.look_up(forms)[0])
+        column["katakana"][:] = list(map(bool, map(_KATAKANA.fullmatch, written)))
+        column["hiragana"][:] = list(map(bool, map(_HIRAGANA.fullmatch, written)))
+        return words.Descriptions.of(traits, "\n".join(forms))
 
     def _form(self, spelling: str, part_of_speech: int) -> str:
         """The spelling that its variants share: 問合せ and 問い合わせ, サーバ and サーバー."""
@@ -169,5 +174,4 @@ class Sudachi:
         is_one_kana = len(spelling) == 1 and bool(
             _HIRAGANA.match(spelling) or _KATAKANA.match(spelling)
         )
-        is_stop = is_one_kana or form in self._dependent or self._lexicon.is_stop(spelling)
-        return words.STOP if is_stop else usual
+        return words.STOP if is_one_kana or form in self._dependent else usual

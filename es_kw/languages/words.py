@@ -30,6 +30,7 @@ NOUN_AFTER_ARTICLE = 20  # "l'été", but not "a été".
 KINDS_BY_NAME = {name: kind for name, kind in list(globals().items()) if type(kind) is int}
 KINDS = len(KINDS_BY_NAME)
 NOMINAL_KINDS = (CONTENT, LETTER, PREFIX, INFIX, SUFFIX)  # The others are function words.
+IS_NOMINAL = np.isin(np.arange(KINDS), NOMINAL_KINDS)  # By kind.
 
 # What else a content word can do. These are bits of the trait "usage".
 USAGES = {
@@ -70,7 +71,7 @@ TRAIT_NAMES = (
     *PARTS_OF_SPEECH,
     *MEANINGS,
 )
-KIND_COLUMN = TRAIT_NAMES.index("kind")
+KIND_COLUMN, ZIPF_COLUMN = map(TRAIT_NAMES.index, ("kind", "zipf"))
 
 # What a segmenter returns for each morpheme.
 MORPHEME = np.dtype([("end", np.int32), ("part_of_speech", np.int32)])
@@ -81,10 +82,24 @@ def traits_row(**traits: float) -> list[int]:
     return [round(traits.get(name, 0)) for name in TRAIT_NAMES]
 
 
-class Descriptions(NamedTuple):
-    """Columns with one entry per word."""
+def ordinary_contexts(count: int) -> NDArray[np.int32]:
+    """For describing words that stand in no text."""
+    return np.zeros(count, np.int32)
 
-    forms: list[str]  # As the word stands inside a key.
-    singulars: list[str]  # As it stands at the head of a key.
-    stems: list[str]  # For the statistics only.
-    traits: NDArray[np.uint8]  # A column for each of TRAIT_NAMES.
+
+class Descriptions(NamedTuple):
+    """Of several words.
+
+    `spellings` has a line for each word's form, as it stands inside a key. Then come lines for the
+    singulars, as they stand at a key's head, and for the stems, which only the statistics use.
+    Where the stems are left out they are the singulars, and the singulars are the forms.
+    """
+
+    spellings: NDArray[np.uint32]
+    traits: NDArray[np.uint8]  # A row for each word, and a column for each of TRAIT_NAMES.
+
+    @classmethod
+    def of(cls, traits: NDArray[np.uint8], *lines: str) -> "Descriptions":
+        """From the forms, and perhaps the singulars and stems, each joined by newlines."""
+        text = "\n".join([*lines, ""]).encode("utf-32-le", "replace")
+        return cls(np.frombuffer(bytearray(text), np.uint32), traits)

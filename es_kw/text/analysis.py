@@ -75,7 +75,7 @@ class TextAnalysis:
     ) -> _Layout:
         rows = []
         places: list[int] = []
-        cuts: list[Array] = []
+        to_cut: dict[int, dict[int, str]] = {}  # By language, then by where the text starts.
         start = len(PADDING)
         for blocks, text in zip(documents, texts, strict=True):
             end, title_end, block_start = start + len(text), start, start
@@ -95,7 +95,7 @@ class TextAnalysis:
             if not is_ascii:
                 reading = detection.as_installed(reading)
                 if reading.segmented_language != tok.UNSUPPORTED:
-                    cuts += self._segmenter_for(reading.segmented_language).cut(text, start)
+                    to_cut.setdefault(reading.segmented_language, {})[start] = text
                 if reading.script != DEFAULT_SCRIPT:
                     classes[start:end] = classes_in_all_scripts(codes[start:end])
             rows.append((start, title_end, end, is_ascii, *reading, 0, 0))
@@ -103,8 +103,18 @@ class TextAnalysis:
         return _Layout(
             np.array(rows, tok.DOCUMENT),
             np.array(places, np.int64).view(tok.BLOCK),
-            np.concatenate(cuts) if cuts else _NO_MORPHEMES,
+            self._cut(to_cut) if to_cut else _NO_MORPHEMES,
         )
+
+    def _cut(self, texts_by_language: dict[int, dict[int, str]]) -> Array:
+        first, *others = (
+            self._segmenter_for(language).cut(list(texts.values()), list(texts))
+            for language, texts in texts_by_language.items()
+        )
+        if not others:
+            return first
+        morphemes = np.concatenate([first, *others])
+        return morphemes[np.argsort(morphemes["end"], kind="stable")]
 
     def _forget_words(self) -> None:
         options = self._options

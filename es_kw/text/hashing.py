@@ -17,10 +17,11 @@ SLOT = np.dtype([("hash", np.uint64), ("value", np.int64)])
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
+_NEWLINE = ord("\n")
 
 
 def code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
 def text_of(codes: Array) -> str:
@@ -74,6 +75,25 @@ def table_of(hashes: Array, values: Array, capacity: int) -> Array:
         slot = slot_of(table, hashes[at])
         slot["hash"], slot["value"] = hashes[at], values[at]
     return table
+
+
+@kernel
+def line_table(codes: Array) -> tuple[Array, Array]:
+    """A table from the hash of each line to its number, and where each line starts."""
+    lines = 0
+    for code in codes:
+        lines += code == _NEWLINE
+    table, starts = np.zeros(slot_count(lines), SLOT), np.zeros(lines + 1, np.int32)
+    hashed, line = EMPTY, 0
+    for at in range(len(codes)):
+        if codes[at] == _NEWLINE:
+            slot = slot_of(table, hashed)
+            slot["hash"], slot["value"] = hashed, line
+            hashed, line = EMPTY, line + 1
+            starts[line] = at + 1
+        else:
+            hashed = extend(hashed, codes[at])
+    return table, starts
 
 
 def phrase_table(phrases: Iterable[str], values: Array) -> Array:

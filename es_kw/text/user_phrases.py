@@ -42,7 +42,7 @@ class UserPhrases:
         forms = [_folded(key) for key in keys.values()] + [""] * len(options.stop_words)
         traits = [_PHRASE] * len(keys) + [_STOP] * len(options.stop_words)
         entries = list(enumerate([*keys, *options.stop_words], vocabulary.size))
-        vocabulary.add(words.Descriptions(forms, forms, forms, np.array(traits, np.uint8)))
+        vocabulary.add(words.Descriptions.of(np.array(traits, np.uint8), "\n".join(forms)))
         # A phrase as listed wins over the plural of another.
         rows = {
             variant: row

@@ -8,7 +8,7 @@ from es_kw.jit import Array, Record, inlined, kernel
 from es_kw.languages.profile import Analyzer
 from es_kw.languages.words import NUMBER, STOP, TRAIT_NAMES, Descriptions, traits_row
 from es_kw.text import tokens as tok
-from es_kw.text.hashing import SLOT, code_points, extend, hash_span, slot_of, table_of, text_of
+from es_kw.text.hashing import SLOT, extend, hash_span, slot_of, table_of, text_of
 
 _NEW_WORDS_AT_ONCE = 4096
 _LONGEST_WORD = 40  # Longer ones are hashes and encoded data.
@@ -29,7 +29,7 @@ class Vocabulary:
         self._new_words = np.empty(_NEW_WORDS_AT_ONCE, _NEW_WORD)
         self._new_text = np.empty(_NEW_WORDS_AT_ONCE * (_LONGEST_WORD + 1), np.uint32)
         traits = np.array([traits_row(kind=STOP), traits_row(kind=NUMBER)], np.uint8)
-        self.add(Descriptions(["", ""], ["", ""], ["", ""], traits))
+        self.add(Descriptions.of(traits, "\n"))
 
     def intern(self, codes: Array, documents: Array, tokens: Array) -> None:
         """Give every token its row, describing the words that are new."""
@@ -47,15 +47,12 @@ class Vocabulary:
                 self._new_text,
             )
             if count:
-                self._describe(text_of(self._new_text[: length - 1]).split("\n"), language)
+                self._describe(text_of(self._new_text[: length - 1]), count, language)
 
     def add(self, described: Descriptions, rows: Array | None = None) -> None:
         """Store new words in the next rows, or in the rows given."""
-        count = len(described.forms)
+        text, count = described.spellings, len(described.traits)
         self._make_room(count)
-        text = code_points(
-            "\n".join([*described.forms, *described.singulars, *described.stems, ""])
-        )
         if self._spelled + len(text) > len(self.spellings):
             self.spellings = _grown(self.spellings[: self._spelled], len(text))
         if rows is None:
@@ -65,17 +62,18 @@ class Vocabulary:
         )
         self.size += count
 
-    def _describe(self, spellings: list[str], only_language: int) -> None:
-        new = self._new_words[: len(spellings)]
+    def _describe(self, spellings: str, count: int, only_language: int) -> None:
+        languages, contexts = (
+            self._new_words[name][:count].copy() for name in ("language", "context")
+        )
         if only_language != tok.UNDECIDED:
-            self.add(self._analyzer_for(only_language).describe(spellings, new["context"].tolist()))
+            self.add(self._analyzer_for(only_language).describe(spellings, contexts))
             return
-        first_row = self.size
-        for language in set(new["language"].tolist()):
-            members = np.flatnonzero(new["language"] == language)
-            described = self._analyzer_for(language).describe(
-                [spellings[member] for member in members.tolist()], new["context"][members].tolist()
-            )
+        first_row, lines = self.size, spellings.split("\n")
+        for language in set(languages.tolist()):
+            members = np.flatnonzero(languages == language)
+            own = "\n".join(map(lines.__getitem__, members.tolist()))
+            described = self._analyzer_for(language).describe(own, contexts[members])
             self.add(described, first_row + members)
 
     def _make_room(self, count: int) -> None:
@@ -155,16 +153,15 @@ def _may_join_a_term(before: Record, number: Record) -> bool:
 def _store(
     text: Array, traits: Array, rows: Array, words: Array, spellings: Array, spelled: int
 ) -> int:
-    """`text` has a line for each form, then for each singular, then for each stem."""
+    """`text` is laid out as `Descriptions.spellings`."""
     start = line = 0
     for at in range(len(text)):
         if text[at] != _NEWLINE:
             continue
         column, word = line // len(rows), words[rows[line % len(rows)]]
         hashed = hash_span(text, start, at)
-        if column == 2:
-            word["stem"] = hashed
-        elif column == 0 or hashed != word["form"]:
+        word["stem"] = hashed
+        if column == 0 or (column == 1 and hashed != word["form"]):
             word["singular"], word["singular_start"] = hashed, spelled
             if column == 0:
                 word["form"], word["form_start"] = hashed, spelled
