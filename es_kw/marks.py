@@ -25,7 +25,7 @@ _HIDDEN, _FRAGMENT, _PRESENT = "hidden", "fragment", "present"
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _UNSPACED_SIGN, _NOT_A_LETTER = re.compile(f"[{UNSPACED_CHARACTERS}]"), re.compile(r"\W")
 _PUNCTUATION_TO_SPACE = bytes(c if c > 0x7F or chr(c).isalnum() else ord(" ") for c in range(256))
-_MARKUP = re.compile(r"""</|/>|<!--|=["']|\]\(""")
+_MARKUP_SIGNS = ("</", "/>", "<!--", '="', "='", "](")
 _RUN = re.compile("|".join(f"[{script.characters}]{{2,}}" for script in (HAN, KATAKANA)))
 # Cutting these letters, and all after the sixth, gives most inflections of a word one root.
 _ENDING_LETTERS, _ROOT_LETTERS = "eisxy", 6
@@ -35,9 +35,13 @@ _LONGEST_COMPOUND = 24
 
 def marks(document: Document, extraction: Extraction, settings: Settings) -> str:
     """The field's value: the marks, with spaces between."""
-    visible, keys = extraction.text, [keyword.key for keyword in extraction.keywords]
+    visible, written = extraction.text, (document.title, *document.texts)
+    marked_up = list(filter(_has_markup, written))
+    if not marked_up and visible.isascii() and not settings.unsearchable:
+        return ""
+    keys = [keyword.key for keyword in extraction.keywords]
     # A document's own keys always find it, also where a key is not spelt as in the text.
-    if found := set(_hidden(document, visible)):
+    if found := set(_hidden(marked_up, visible)):
         found.difference_update(*map(false_match_marks, keys))
     found.update(
         _mark(_FRAGMENT, word) for word in _fragments(visible, extraction.language).difference(keys)
@@ -64,10 +68,16 @@ def presence_marks(phrase: str) -> list[str]:
     return [_mark(_PRESENT, unit) for unit in _pairs(words) or words]
 
 
-def _hidden(document: Document, visible: str) -> Iterator[str]:
+def _has_markup(value: str) -> bool:
+    # A search for one character is many times faster than one for two.
+    if "/" in value or "!" in value or "=" in value or "]" in value:
+        return any(map(value.__contains__, _MARKUP_SIGNS))
+    return False
+
+
+def _hidden(values: list[str], visible: str) -> Iterator[str]:
     """The words, and the pairs of neighbours, that are in the markup but not in what it shows."""
     # A page repeats its tags, so the distinct pieces are far shorter than the whole.
-    values = filter(_MARKUP.search, (document.title, *document.texts))
     pieces = {piece for value in values for piece in value.split("<")}
     if not pieces:
         return

@@ -10,7 +10,7 @@ import zlib
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
@@ -22,7 +22,7 @@ from es_kw.settings import FORMAT
 
 PREFIX, FORMAT_1_PREFIX = f"eskw{FORMAT:04}", "eskw1:"
 MAX_BYTES = 32766  # Lucene's limit for a keyword field's value.
-_MAX_JSON_BYTES = 1 << 20
+_MAX_JSON_BYTES, _MAX_COUNT = 1 << 20, 1 << 31
 _ANY_PREFIX = re.compile(r"eskw(?:(\d{1,3}):|(\d{4}))")
 
 
@@ -30,7 +30,7 @@ class Stored(msgspec.Struct, array_like=True, frozen=True, gc=False):
     revision: int
     hash: str
     keys: list[str]  # Best first.
-    counts: list[int]
+    counts: list[Annotated[int, msgspec.Meta(ge=0, le=_MAX_COUNT)]]
     labels: list[str]  # "" where the label equals the key.
     language: str | None = None  # Unknown in revision 1, and for a language that es-kw lacks.
 
@@ -96,7 +96,21 @@ def unpack(value: object) -> Stored | None:
         stored = _decode(zlib.decompressobj().decompress(compressed, _MAX_JSON_BYTES))
     except (msgspec.DecodeError, ValueError, zlib.error):
         return None
-    return stored if len(stored.keys) == len(stored.counts) == len(stored.labels) else None
+    if not len(stored.keys) == len(stored.counts) == len(stored.labels):
+        return None
+    return stored if len({*stored.keys}) == len(stored.keys) else _with_each_key_once(stored)
+
+
+def _with_each_key_once(stored: Stored) -> Stored:
+    """The ranking of facets depends on that."""
+    keys = list(dict.fromkeys(stored.keys))
+    counts, labels = (
+        dict(zip(stored.keys[::-1], column[::-1], strict=True))
+        for column in (stored.counts, stored.labels)
+    )
+    return msgspec.structs.replace(
+        stored, keys=keys, counts=[*map(counts.get, keys)], labels=[*map(labels.get, keys)]
+    )
 
 
 def looks_packed(value: object) -> bool:

@@ -19,9 +19,10 @@ from es_kw.stored import MAX_BYTES, pack, unpack
 # Written by release 0.1. Every later release must read it: never edit it.
 FORMAT_1 = json.loads((Path(__file__).parent / "format-1.json").read_text(encoding="utf-8"))
 WORDS = st.text(st.characters(codec="utf-8"), min_size=1)
+KEYWORDS = st.builds(Keyword, WORDS, WORDS, st.just(0.5), st.integers(1, 10**9))
 
 
-@given(st.lists(st.builds(Keyword, WORDS, WORDS, st.just(0.5), st.integers(1, 10**9))), WORDS)
+@given(st.lists(KEYWORDS, unique_by=lambda keyword: keyword.key), WORDS)
 def test_the_packed_field_reads_back_as_written(keywords, content_hash):
     keys, packed = pack(keywords, content_hash, "fr")
     stored = unpack(packed)
@@ -43,6 +44,21 @@ def test_keywords_that_do_not_fit_a_term_are_dropped_from_both_fields():
 @pytest.mark.parametrize("value", [None, 7, ["x"], "eskw", "eskw1:{", "eskw1:語", "eskw1:AAAA"])
 def test_a_value_that_is_not_ours_reads_as_none(value):
     assert unpack(value) is None
+
+
+def test_a_repeated_key_is_read_once():
+    keywords = [
+        Keyword("la", "La", 0.5, 2),
+        Keyword("do", "do", 0.5, 3),
+        Keyword("la", "LA", 0.5, 1),
+    ]
+    stored = unpack(pack(keywords, "hash")[1])
+    assert (stored.keys, stored.counts, stored.labels) == (["la", "do"], [2, 3], ["La", ""])
+
+
+@pytest.mark.parametrize("count", [-1, 10**18])
+def test_a_value_with_an_impossible_count_reads_as_none(count):
+    assert unpack(pack([Keyword("la", "la", 0.5, count)], "hash")[1]) is None
 
 
 def test_a_packed_value_that_was_cut_short_reads_as_none():

@@ -10,7 +10,6 @@ from es_kw.keywords.phrases import Phrases, occurrences_of
 from es_kw.languages.lexicon import HYPHENS
 from es_kw.languages.words import IS_CLOSED, IS_HYPHENATED, IS_NAME, IS_POSSESSIVE
 from es_kw.text import tokens as tok
-from es_kw.text.compounds import compound_nouns as compound_nouns
 from es_kw.text.compounds import pair_hash
 from es_kw.text.grammar import GRAMMAR
 from es_kw.text.hashing import ABSENT, EMPTY, extend, hash_span, look_up

@@ -1,7 +1,7 @@
 """Chinese through jieba-rs: cutting text into words, and describing them."""
 
-from itertools import accumulate, chain, pairwise, repeat
-from operator import itemgetter
+from array import array
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -47,14 +47,15 @@ class Jieba:
         self._lexicon = lexicon_of(CHINESE)
 
     def cut(self, texts: list[str], offsets: list[int]) -> NDArray[Any]:
+        """A word's tag does not depend on its context, so `describe` looks it up once."""
         joined, edges = simplified("".join(texts)), [0, *accumulate(map(len, texts))]
-        tagged = [rjieba.tag(joined[start:end]) for start, end in pairwise(edges)]
-        counts, pairs = list(map(len, tagged)), list(chain.from_iterable(tagged))
-        lengths = np.fromiter(map(len, map(itemgetter(0), pairs)), np.int32, len(pairs))
-        before = np.repeat(edges[:-1], counts)
-        numbers = map(_TAGS.numbers.get, map(itemgetter(1), pairs), repeat(0))
-        tags = np.fromiter(numbers, np.int32, len(pairs))
-        return morphemes(offsets, counts, lengths.cumsum() - before, tags)
+        counts, lengths = [], array("i")
+        for start, end in pairwise(edges):
+            found = rjieba.cut(joined[start:end])
+            counts.append(len(found))
+            lengths.fromlist(list(map(len, found)))
+        ends = np.cumsum(lengths) - np.repeat(edges[:-1], counts)
+        return morphemes(offsets, counts, ends, words.ordinary_contexts(len(ends)))
 
     def shortest_words(self, text: str) -> list[str]:
         found, start = [], 0
@@ -68,10 +69,14 @@ class Jieba:
         forms = spellings.lower()
         stems = simplified(forms)
         lines = stems.split("\n")
-        traits, (zipfs, is_stop) = _TAGS.traits[contexts], self._lexicon.look_up(lines)
+        # Of the few words that jieba cuts further when they stand alone, the last part counts.
+        tags = np.array(
+            [_TAGS.numbers.get(rjieba.tag(line)[-1][1], 0) if line else 0 for line in lines]
+        )
+        traits, (zipfs, is_stop) = _TAGS.traits[tags], self._lexicon.look_up(lines)
         traits[:, words.ZIPF_COLUMN] = zipfs
         is_single = np.fromiter(map(len, lines), np.intp, len(lines)) == 1
-        is_light = is_single & (contexts == _TAGS.numbers["v"]) & (zipfs >= _EVERYDAY_ZIPF)
+        is_light = is_single & (tags == _TAGS.numbers["v"]) & (zipfs >= _EVERYDAY_ZIPF)
         traits[is_light | is_stop] = _TAGS.traits[0]
         return words.Descriptions.of(traits, forms, forms, stems)
 

@@ -10,7 +10,7 @@ import simplemma
 from es_kw.languages import PROFILES, lexicon, profile_for, words
 from es_kw.languages.tables import DATA, pack_traits
 from es_kw.languages.tables import pack_strings as strings
-from scripts.tables.english_words import EnglishWords
+from scripts.tables.english_words import EnglishWords, head_place
 from scripts.tables.european_words import EuropeanWords
 from scripts.tables.frequencies import zipfs
 from scripts.tables.general_words import build_general
@@ -121,7 +121,7 @@ def save_compounds(
     """Each phrase is stored as its words stand in a key."""
 
     def as_key(parts: list[str]) -> str:
-        head = parts.index("of", 1) - 1 if "of" in parts[1:] else -1
+        head = head_place(parts)
         parts[head] = english.singular(parts[head])
         return " ".join(respellings.get(part, part) for part in parts)
 

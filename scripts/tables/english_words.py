@@ -31,6 +31,11 @@ _SINGULARS = {"bases": "base", "metrics": "metric", "bacteria": "bacterium", "al
 _MORE_COMPOUNDS = ("best practice", "fast fourier transform", "popular culture", "robust control")
 
 
+def head_place(parts: list[str]) -> int:
+    """Of the word that takes a phrase's plural."""
+    return parts.index("of", 1) - 1 if "of" in parts[1:] else -1
+
+
 class EnglishWords:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
@@ -109,10 +114,16 @@ class EnglishWords:
     def compounds(self) -> dict[str, bool]:
         """WordNet's nouns of several words, and whether each is a name."""
         return {
-            lemma.replace("_", " "): not self._common(lemma)
-            for lemma in self._nouns
+            lemma.replace("_", " "): not any(map(self._has_common_head, senses))
+            for lemma, senses in self._nouns.items()
             if 1 <= lemma.count("_") <= 3 and lemma.replace("'s_", "").replace("_", "").isalpha()
         } | dict.fromkeys(_MORE_COMPOUNDS, False)
+
+    def _has_common_head(self, sense: Sense) -> bool:
+        """A "Swiss franc" is a common noun for all its capital, and "Rana pipiens" is not."""
+        parts = sense.spelling.split("_")
+        head = parts[head_place(parts)]
+        return sense.spelling.islower() or (head.islower() and bool(self._common(head)))
 
     def _common(self, lemma: str) -> list[Sense]:
         return [sense for sense in self._nouns.get(lemma, []) if sense.spelling.islower()]

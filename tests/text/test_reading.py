@@ -23,6 +23,17 @@ def test_code_gives_keywords_only_where_there_is_nothing_else():
     assert "fungus" in keys("```\nfungus = spore(1)\n```\n", markup="markdown")
 
 
+@pytest.mark.parametrize(
+    "following", ["城市正在建设新的地铁线路。", "도시가 새 지하철을 건설한다.", "温泉旅館の風呂。"]
+)
+def test_a_quoted_sign_takes_no_morpheme_of_the_next_document(following):
+    texts = [
+        "The city plans a metro line, called 국철 or 地铁, for its northern suburbs.",
+        following,
+    ]
+    assert list(es_kw.extract_many(texts)) == list(map(es_kw.extract, texts))
+
+
 def test_the_markup_can_be_named():
     assert "fungus" in keys(MARKDOWN, markup="text")
 
