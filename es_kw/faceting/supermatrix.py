@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.faceting.options import SIMILARITIES
-from es_kw.jit import Array, allocating, kernel
+from es_kw.jit import Array, allocating
 
 _COSINE, _DICE = map(SIMILARITIES.index, ("cosine", "dice"))
 
@@ -25,7 +25,7 @@ class Supermatrix(NamedTuple):
     d_transposed: Array
 
 
-@kernel
+@allocating
 def supermatrix(
     hit: Array, term: Array, tf: Array, df: Array, prior: Array, similarity: int
 ) -> tuple[Supermatrix, Array]:
