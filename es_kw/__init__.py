@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from es_kw.errors import EsKwError as EsKwError
     from es_kw.faceting.from_hits import facets_from_hits as facets_from_hits
     from es_kw.faceting.search import facets as facets
-    from es_kw.faceting.search import search_fragment as search_fragment
+    from es_kw.faceting.searches import search_fragment as search_fragment
     from es_kw.index.connect import connect as connect
     from es_kw.keywords.api import extract as extract
     from es_kw.keywords.api import extract_many as extract_many
@@ -45,7 +45,7 @@ _HOMES = {
     "reindex": "connector.reindex",
     "remove": "connector.remove",
     "search": "searching.calls",
-    "search_fragment": "faceting.search",
+    "search_fragment": "faceting.searches",
     "status": "connector.status",
     "tune": "tuning.tune",
     "watch": "connector.watch",

@@ -56,5 +56,5 @@ def _source_checksum(layer: str) -> int:
     sources = {
         path for part in ("languages", "text", layer) for path in (package / part).glob("*.py")
     }
-    sources |= {Path(__file__), package / "options.py", package / "markup" / "blocks.py"}
+    sources |= {package / one for one in ("jit.py", "hashing.py", "options.py", "markup/blocks.py")}
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(sources)))

@@ -16,7 +16,8 @@ from itertools import accumulate, combinations, pairwise
 from zlib import crc32
 
 from es_kw.keywords.types import Document, Extraction
-from es_kw.languages.morphology import UNSPACED_CHARACTERS, UNSPACED_RUN, profile_of, segment
+from es_kw.languages.lookup import lexicon_for, profile_of
+from es_kw.languages.morphology import UNSPACED_CHARACTERS, UNSPACED_RUN, segment
 from es_kw.languages.scripts import HAN, KATAKANA
 from es_kw.settings import Settings
 
@@ -107,8 +108,6 @@ def _fragments(text: str, language: str | None) -> set[str]:
 @lru_cache(maxsize=1 << 16)
 def _parts(run: str, language: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The spans of a compound that are whole words, and the known words that cut through one."""
-    from es_kw.languages.lexicon import lexicon_for  # Imports NumPy.
-
     lexicon = lexicon_for(profile_of(run[0], language).code)
     edges = [0, *accumulate(map(len, segment(run, language)))]
     whole = tuple(run[start:end] for start, end in combinations(edges, 2) if end - start > 1)

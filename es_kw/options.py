@@ -12,6 +12,7 @@ import msgspec
 from es_kw.errors import UsageError
 from es_kw.languages import LANGUAGES
 from es_kw.markup.blocks import MARKUPS
+from es_kw.markup.characters import normalised
 from es_kw.tagging.reference import ModelReference, reference_to
 
 # Raise it with any change of code that changes keywords. The fingerprint itself notices
@@ -110,7 +111,7 @@ def _shipped_checksums() -> list[int]:
 
 
 def _check_selector(selector: object) -> None:
-    from es_kw.markup.reading import check_selector
+    from es_kw.markup.html import check_selector
 
     if not isinstance(selector, str):
         raise UsageError(f"selector must be a string, such as 'main', not {selector!r:.60}.")
@@ -122,4 +123,4 @@ def _phrases(name: str, values: object) -> tuple[str, ...]:
         isinstance(value, str) for value in values
     ):
         raise UsageError(f"{name} must be a list of strings, not {values!r:.60}.")
-    return tuple(" ".join(value.split()) for value in values if value.strip())
+    return tuple(" ".join(value.split()) for value in values if normalised(value).strip())

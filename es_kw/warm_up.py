@@ -5,11 +5,13 @@ from es_kw.keywords.api import extract
 from es_kw.keywords.keys import current_keys
 from es_kw.keywords.types import Keyword
 from es_kw.languages import DEFAULT
+from es_kw.languages.morphology import zipf
 from es_kw.options import METHODS
 from es_kw.settings import DEFAULT_TARGET
 from es_kw.stored import pack, packed_fields
 
 _TEXT = "A heat pump warms the café."
+_LEMMA = "ऊर्जा"  # Hindi has the smallest table of lemmas.
 
 
 def warm_extraction() -> None:
@@ -17,6 +19,8 @@ def warm_extraction() -> None:
         extract(_TEXT, method=method)
     extract(_TEXT, protected_phrases=["heat pump"])
     current_keys("heat-pumps", DEFAULT.code)
+    extract(_LEMMA)
+    zipf(_LEMMA, None)
 
 
 def warm_faceting() -> None:

@@ -10,7 +10,9 @@ ROOT = Path(__file__).parents[1]
 # Lowest first. A layer imports only from those before it, and its members not from each other.
 LAYERS = [
     "errors terminal fields machine_code",
-    "jit cores markup languages",
+    "jit",
+    "hashing",
+    "cores markup languages",
     "tagging.reference",
     "options",
     "text settings",
@@ -70,9 +72,5 @@ def test_each_part_imports_only_from_lower_layers(trees):
 
 
 def test_no_modules_import_each_other(trees):
-    graph = {
-        # A language's profile loads its segmenter and tables late, and they read the profile.
-        module: imported(tree.body if part_of(module) == "languages" else ast.walk(tree), trees)
-        for module, tree in trees.items()
-    }
+    graph = {module: imported(ast.walk(tree), trees) for module, tree in trees.items()}
     assert len(list(TopologicalSorter(graph).static_order())) == len(trees)  # Or a CycleError.

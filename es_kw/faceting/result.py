@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from es_kw.languages.extras import EXTRAS
 from es_kw.stored import Stored
 
 
@@ -53,10 +54,13 @@ class Facets:
     def note_unread(self, stored: Iterable[Stored | None]) -> None:
         """Say so if hits were enriched, but in a language that could not be read."""
         if unread := sum(1 for one in stored if one and not one.keys and one.language is None):
-            self.notes.append(
-                f"{unread} of the top hits have no keywords because es-kw lacks their language. "
-                "Chinese and Korean need the extras 'zh' and 'ko'."
-            )
+            note = f"{unread} of the top hits have no keywords because es-kw lacks their language."
+            needs = [
+                f"{profile.name} needs the extra '{extra.name}'."
+                for profile, extra in EXTRAS.items()
+                if not extra.is_installed
+            ]
+            self.notes.append(" ".join([note, *needs]))
 
     def to_dict(self) -> dict[str, Any]:
         return dict(msgspec.to_builtins(self))

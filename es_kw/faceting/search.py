@@ -9,8 +9,6 @@ from es_kw.faceting.options import DEFAULT_HITS, DEFAULT_SIZE, FacetOptions, che
 from es_kw.faceting.requests import Requests, carry, sent_to
 from es_kw.faceting.result import Facets
 from es_kw.faceting.searches import FacetQuery, facet_searches
-from es_kw.faceting.searches import is_partial as is_partial
-from es_kw.faceting.searches import search_fragment as search_fragment
 from es_kw.index.layout import Layout
 from es_kw.index.query import Dsl, Query
 from es_kw.index.transport import AnyClient, Client, as_client, path_of

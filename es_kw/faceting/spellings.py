@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from es_kw.languages import LANGUAGES, PROFILES
-from es_kw.languages.morphology import inflections, is_function_word, profile_of, traits, zipf
+from es_kw.languages.lookup import profile_of
+from es_kw.languages.morphology import inflections, is_function_word, traits, zipf
 
 # An analyser drops these, and would find "C" for "C++" and "net" for ".NET".
 _LOST_SYMBOL = re.compile(r"\w[+#]+(?:\s|$)|(?:^|\s)[.#@$]\w")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from es_kw.faceting.sample import Floats, Ints, Sample
+from es_kw.hashing import SLOT, code_points, hash_span, slot_count, slot_of
 from es_kw.jit import Array, allocating, compiled, kernel
-from es_kw.text.hashing import SLOT, code_points, hash_span, slot_count, slot_of
 
 # Two hits are copies if they share this much of the longer one's keys, and at least this many.
 COPY_SHARE, COPY_KEYS = 0.7, 6

@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, look_up
 from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.phrases import Phrases, best, occurrences_of
 from es_kw.keywords.word_signals import in_one_name
 from es_kw.languages.words import CONTENT
 from es_kw.text import tokens as tok
-from es_kw.text.hashing import ABSENT, look_up
 
 LEADING = 10  # The phrases that are searched for broader terms.
 # A noun's worth falls from the first of these general frequencies to nothing at the second.

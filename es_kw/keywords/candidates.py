@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from es_kw.hashing import EMPTY, extend
 from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.phrases import OCCURRENCE, Phrases, group, note
 from es_kw.languages.words import ARTICLE, CONTENT, INFIX, LETTER, LINK, SUFFIX
 from es_kw.text import tokens as tok
 from es_kw.text.grammar import GRAMMAR
-from es_kw.text.hashing import EMPTY, extend
 
 LONGEST_CANDIDATE = 5
 _LEAST_PERCENT = 25  # Below even odds: the ranking can still reject what the tagger doubts.

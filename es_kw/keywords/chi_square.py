@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, Hash
 from es_kw.jit import Array, Record, allocating, inlined
 from es_kw.keywords.clusters import TermClusters
 from es_kw.keywords.phrases import occurrences_of
-from es_kw.text.hashing import ABSENT, Hash
 
 
 @inlined

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from es_kw.hashing import EMPTY, Hash, extend
 from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.phrases import Phrases, is_compound, tokens_of
-from es_kw.text.hashing import EMPTY, Hash, extend
 from es_kw.text.tokens import ALL_CAPITALS, MORPHEME, NAMELIKE
 
 _PENALTY_INSIDE_CHOSEN = 0.15  # In log odds: enough to break a near tie in favour of variety.

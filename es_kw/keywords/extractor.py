@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import SLOT, table_of, text_of
 from es_kw.jit import Array
 from es_kw.keywords import blend
 from es_kw.keywords.network import fitted_weights
 from es_kw.keywords.spelling import Chosen
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Extraction, Keyword
 from es_kw.languages import LANGUAGES, PROFILES
-from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.lookup import lexicon_for
 from es_kw.markup.blocks import Block, Role
 from es_kw.markup.broken_words import Vocabulary
 from es_kw.markup.reading import read_blocks
 from es_kw.options import METHODS, Options
 from es_kw.text.analysis import TextAnalysis
 from es_kw.text.compounds import compound_nouns
-from es_kw.text.hashing import SLOT, table_of, text_of
 from es_kw.text.tokens import Batch
 
 if TYPE_CHECKING:

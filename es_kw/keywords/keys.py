@@ -3,17 +3,18 @@
 import threading
 from functools import cache, lru_cache
 
+from es_kw.hashing import text_of
 from es_kw.jit import Array, kernel
 from es_kw.keywords.spelling import written_key
 from es_kw.languages import profile_for, words
-from es_kw.languages.morphology import profile_of, singular, zipf
+from es_kw.languages.lookup import profile_of
+from es_kw.languages.morphology import singular, zipf
 from es_kw.markup.blocks import Block, Role
 from es_kw.markup.characters import normalised
 from es_kw.options import Options
 from es_kw.text import tokens as tok
 from es_kw.text.analysis import TextAnalysis
 from es_kw.text.compounds import compound_nouns
-from es_kw.text.hashing import text_of
 
 _LONGEST_PHRASE = 300  # In characters. No key is longer, except a user's own phrase.
 _FAR_COMMONER = 0.7  # In Zipf units: five times.

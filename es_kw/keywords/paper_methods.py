@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from es_kw.hashing import look_up
 from es_kw.jit import Array, compiled, kernel
 from es_kw.keywords.chi_square import chi_square_scores, keygraph_scores
 from es_kw.keywords.clusters import find_clusters
@@ -12,7 +13,6 @@ from es_kw.keywords.protected import with_protected
 from es_kw.keywords.spelling import Chosen, add_keywords, no_keywords
 from es_kw.keywords.terms import find_terms, term_counts
 from es_kw.options import METHODS
-from es_kw.text.hashing import look_up
 from es_kw.text.tokens import Batch
 
 _CHI2, _TFIDF, _KEYGRAPH = map(METHODS.index, ("chi2", "tfidf", "keygraph"))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import Hash, slot_count
 from es_kw.jit import Array, Record, allocating, compiled, inlined
-from es_kw.text.hashing import Hash, slot_count
 
 OCCURRENCE = np.dtype(
     [

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, EMPTY, extend, look_up
 from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.chi_square import chi_square, own_cluster, tally
 from es_kw.keywords.clusters import find_clusters
@@ -12,7 +13,6 @@ from es_kw.keywords.signal_names import SIGNALS
 from es_kw.keywords.terms import Terms, find_terms
 from es_kw.keywords.use_signals import measure_uses
 from es_kw.keywords.word_signals import measure_words
-from es_kw.text.hashing import ABSENT, EMPTY, extend, look_up
 
 _TOKENS_FOR_A_MISSING_TITLE = 12  # A typical title's length.
 

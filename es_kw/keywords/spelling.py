@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, EMPTY, extend, hash_span, look_up
 from es_kw.jit import Array, Record, allocating, compiled
 from es_kw.keywords.dictionary_form import LONGEST_ENDING, head_of, write_key_as_label, write_lemmas
 from es_kw.keywords.phrases import Phrases, occurrences_of
@@ -12,7 +13,6 @@ from es_kw.languages.words import IS_CLOSED, IS_HYPHENATED, IS_NAME, IS_POSSESSI
 from es_kw.text import tokens as tok
 from es_kw.text.compounds import pair_hash
 from es_kw.text.grammar import GRAMMAR
-from es_kw.text.hashing import ABSENT, EMPTY, extend, hash_span, look_up
 
 _NEWLINE, _SPACE, _HYPHEN, _APOSTROPHE, _S = map(ord, "\n -'s")
 _HYPHENS = tuple(map(ord, HYPHENS))
@@ -80,6 +80,8 @@ def add_keywords(
             chosen.counts[first + twin] += phrase["count"]
             continue
         proclitic = batch.words[own[0]["word"]]["proclitic"]
+        if proclitic >= own[0]["end"] - own[0]["start"]:
+            proclitic = 0  # The word is nothing else.
         if _is_labelled_by_key(own, batch.words):
             length = write_key_as_label(text, length, key_end, batch.codes, own)
         else:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import EMPTY, extend
 from es_kw.jit import Array, allocating
 from es_kw.keywords.phrases import OCCURRENCE, PHRASE, Phrases, best, group, note, occurrences_of
 from es_kw.languages.words import CONTENT
-from es_kw.text.hashing import EMPTY, extend
 from es_kw.text.tokens import JOINED
 
 # The values of Matsuo and Ishizuka, section 3.3.

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from es_kw.hashing import ABSENT
 from es_kw.jit import Array, Record, compiled, inlined
 from es_kw.keywords.phrases import Phrases, log_count, occurrences_of
 from es_kw.keywords.signal_names import SIGNAL_COUNT, SIGNAL_NAMES
 from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
-from es_kw.text.hashing import ABSENT
 
 PERCENT = 0.01
 POSITION_OFFSET = 5  # Added before taking the logarithm, so that the first few places are alike.

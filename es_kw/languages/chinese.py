@@ -11,10 +11,10 @@ def _is_chinese(_text: str, counts: Mapping[Script, int]) -> bool:
     return counts[HAN] > 0
 
 
-def _load_jieba(_user_dictionary: str | None) -> Segmenter:
+def _load_jieba(profile: Profile, _user_dictionary: str | None) -> Segmenter:
     from es_kw.languages.jieba import Jieba
 
-    return Jieba()
+    return Jieba(profile)
 
 
 _FUNCTION_WORDS = {

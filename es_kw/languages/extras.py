@@ -2,7 +2,7 @@
 
 from es_kw.errors import MissingExtraError
 from es_kw.languages import PROFILES
-from es_kw.languages.morphology import segmented_profile
+from es_kw.languages.lookup import segmented_profile
 from es_kw.languages.profile import Extra
 
 EXTRAS = {

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from es_kw.hashing import code_points, text_of
 from es_kw.languages.tables import DATA, read_pairs, read_strings
-from es_kw.text.hashing import code_points, text_of
 
 _JAPANESE_HEAD_START = 3  # Odds of two to one, as ten times their log10.
 

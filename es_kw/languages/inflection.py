@@ -7,8 +7,8 @@ from itertools import islice
 from es_kw.languages import DEFAULT, LANGUAGES, PROFILES, profile_for
 from es_kw.languages.declension import declined
 from es_kw.languages.lemmas import LemmaTable, languages_with
-from es_kw.languages.lexicon import Lexicon, lexicon_for
-from es_kw.languages.morphology import profile_of
+from es_kw.languages.lexicon import Lexicon
+from es_kw.languages.lookup import lexicon_for, profile_of
 from es_kw.languages.profile import Profile
 
 _MOST_SPELLINGS = 8

@@ -21,10 +21,10 @@ def _is_japanese(text: str, counts: Mapping[Script, int]) -> bool:
     return looks_japanese(" ".join(re.findall(f"[{HAN.characters}]+", text)))
 
 
-def _load_sudachi(user_dictionary: str | None) -> Segmenter:
+def _load_sudachi(profile: Profile, user_dictionary: str | None) -> Segmenter:
     from es_kw.languages.sudachi import Sudachi
 
-    return Sudachi(user_dictionary)
+    return Sudachi(profile, user_dictionary)
 
 
 _FUNCTION_WORDS = {

@@ -9,9 +9,9 @@ import rjieba
 from numpy.typing import NDArray
 
 from es_kw.languages import words
-from es_kw.languages.chinese import CHINESE
 from es_kw.languages.han import simplified
 from es_kw.languages.lexicon import lexicon_of
+from es_kw.languages.profile import Profile
 from es_kw.languages.segmenting import morphemes, numbered
 
 # By jieba's tags. A tag is the dictionary's and ignores the context, so a verb may be a noun here.
@@ -43,8 +43,8 @@ _EVERYDAY_ZIPF = 50  # In tenths. A verb of one character that is this common is
 class Jieba:
     """A `Segmenter`. Its dictionary is simplified, so traditional text is cut as if it were too."""
 
-    def __init__(self) -> None:
-        self._lexicon = lexicon_of(CHINESE)
+    def __init__(self, profile: Profile) -> None:
+        self._lexicon = lexicon_of(profile)
 
     def cut(self, texts: list[str], offsets: list[int]) -> NDArray[Any]:
         """A word's tag does not depend on its context, so `describe` looks it up once."""

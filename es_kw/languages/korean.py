@@ -13,10 +13,10 @@ def _is_korean(_text: str, counts: Mapping[Script, int]) -> bool:
     return counts[HANGUL] > others
 
 
-def _load_mecab(_user_dictionary: str | None) -> Segmenter:
+def _load_mecab(profile: Profile, _user_dictionary: str | None) -> Segmenter:
     from es_kw.languages.mecab import Mecab
 
-    return Mecab()
+    return Mecab(profile)
 
 
 _FUNCTION_WORDS = {

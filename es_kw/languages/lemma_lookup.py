@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, EMPTY, extend, hash_span, look_up
 from es_kw.jit import Array, Record, compiled, inlined, kernel
 from es_kw.languages.tables import ENDING_LENGTHS, LEMMA_ENDING, NAME_ENDING, WORD_ENDING
 from es_kw.languages.words import KIND_COLUMN, NOMINAL_KINDS, TRAIT_NAMES, ZIPF_COLUMN
-from es_kw.text.hashing import ABSENT, EMPTY, extend, hash_span, look_up
 
 # A table's traits end with a row for each of these kinds of unknown word.
 NOUN_ROW, ACRONYM_ROW, NUMBER_ROW, STOP_ROW, PROCLITIC_ROW = range(-5, 0)

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, code_points, line_table, text_of
 from es_kw.jit import Array
 from es_kw.languages import lemma_lookup, words
 from es_kw.languages.lexicon import with_plain_marks
 from es_kw.languages.profile import Profile
 from es_kw.languages.tables import DATA, read_strings, read_traits
-from es_kw.text.hashing import ABSENT, code_points, line_table, text_of
 
 _UNKNOWN_WORDS = {
     lemma_lookup.NOUN_ROW: words.traits_row(noun=100),

@@ -5,18 +5,15 @@ import unicodedata
 from functools import cache, cached_property
 from itertools import compress, count, repeat
 from operator import ne
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from es_kw.languages import profile_for, words
+from es_kw.languages import words
 from es_kw.languages.profile import Profile
 from es_kw.languages.tables import DATA, read_pairs, read_strings, read_traits
-
-if TYPE_CHECKING:
-    from es_kw.languages.lemmas import LemmaTable
 
 # Rows that stand for words outside the table. One that starts with ENDING covers that ending.
 ENDING, ENDING_LETTERS = "~", 3
@@ -288,13 +285,3 @@ class Lexicon:
 def lexicon_of(profile: Profile) -> Lexicon:
     """For a profile that is known to have no table of lemmas."""
     return Lexicon(profile)
-
-
-@cache
-def lexicon_for(language: str) -> "Lexicon | LemmaTable":
-    profile = profile_for(language)
-    if profile.has_lemmas:
-        from es_kw.languages.lemmas import LemmaTable
-
-        return LemmaTable(profile)
-    return lexicon_of(profile)

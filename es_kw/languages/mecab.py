@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from es_kw.languages import words
-from es_kw.languages.korean import KOREAN
 from es_kw.languages.lexicon import lexicon_of
+from es_kw.languages.profile import Profile
 from es_kw.languages.segmenting import morphemes, numbered
 
 # For each morpheme: where it ends and how long it is, in bytes, and its tag.
@@ -48,9 +48,9 @@ class _TagNumbers(dict[str, int]):
 class Mecab:
     """A `Segmenter`. It is not thread-safe."""
 
-    def __init__(self) -> None:
+    def __init__(self, profile: Profile) -> None:
         self._tagger = mecab_ko.Tagger(_FORMAT)
-        self._lexicon = lexicon_of(KOREAN)
+        self._lexicon = lexicon_of(profile)
         self._numbers = _TagNumbers()
 
     def cut(self, texts: list[str], offsets: list[int]) -> NDArray[Any]:

@@ -9,59 +9,24 @@ import threading
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from es_kw.languages import DEFAULT, PROFILES, profile_for
+from es_kw.languages import profile_for
+from es_kw.languages.lookup import SCRIPTS, lexicon_for, profile_of
 from es_kw.languages.profile import Profile, Segmenter
-from es_kw.languages.scripts import GREEK, Script
 
 if TYPE_CHECKING:
     from es_kw.languages.lemmas import LemmaTable
     from es_kw.languages.lexicon import Lexicon
 
-_SCRIPTS = list(dict.fromkeys(script for profile in PROFILES for script in profile.scripts))
 # The characters of the scripts that are written without spaces, for a pattern's brackets.
-UNSPACED_CHARACTERS = "".join(script.characters for script in _SCRIPTS if not script.has_spaces)
+UNSPACED_CHARACTERS = "".join(script.characters for script in SCRIPTS if not script.has_spaces)
 UNSPACED_RUN = re.compile(f"[{UNSPACED_CHARACTERS}]+")
 _segmenting = threading.Lock()
-_MOST_SYMBOLS = 2
 _MOSTLY = 50  # Percent of a word's uses.
 
 
 def is_unspaced(text: str) -> bool:
     """Whether some of the text is in a script that is written without spaces."""
     return not text.isascii() and UNSPACED_RUN.search(text) is not None
-
-
-@lru_cache(maxsize=1 << 13)
-def profile_of(word: str, language: str | None) -> Profile:
-    """The language's profile, unless the word is in another script."""
-    profile = profile_for(language)
-    counts = {} if word.isascii() else _count_scripts(word)
-    for script, count in counts.items():
-        # A Greek letter or two are symbols: "α-helix".
-        if script not in DEFAULT.scripts and count > (_MOST_SYMBOLS if script == GREEK else 0):
-            if script in profile.scripts:
-                return profile
-            first = next(one for one in PROFILES if script in one.scripts)
-            return (first.segmentation and segmented_profile(word)) or first
-    return profile if profile.scripts == DEFAULT.scripts else DEFAULT
-
-
-def segmented_profile(text: str) -> Profile | None:
-    """The language of the part of a text that needs a segmenter, if it has such a part."""
-    counts = _count_scripts(text)
-    found = (
-        one for one in PROFILES if one.segmentation and one.segmentation.recognises(text, counts)
-    )
-    return next(found, None)
-
-
-def _count_scripts(text: str) -> dict[Script, int]:
-    return {script: sum(map(len, run.findall(text))) for script, run in _script_runs().items()}
-
-
-@cache
-def _script_runs() -> dict[Script, re.Pattern[str]]:
-    return {script: re.compile(f"[{script.characters}]+") for script in _SCRIPTS}
 
 
 def singular(word: str, language: str | None) -> str:
@@ -116,7 +81,7 @@ def segment(text: str, language: str | None) -> list[str]:
 @cache
 def _segmenter(profile: Profile) -> Segmenter:
     assert profile.segmentation is not None
-    return profile.segmentation.load(None)
+    return profile.segmentation.load(profile, None)
 
 
 def inflections(key: str, language: str | None) -> list[str]:
@@ -131,14 +96,10 @@ def load_tables(*languages: str | None) -> None:
 
     The general profile's tables are large and many, so they and the extras' wait for their use.
     """
-    from es_kw.languages.lexicon import lexicon_for
-
     for profile in map(profile_for, languages):
         if not profile.has_lemmas and not (profile.segmentation and profile.segmentation.extra):
             lexicon_for(profile.code)
 
 
 def _lexicon_of(word: str, language: str | None) -> "Lexicon | LemmaTable":
-    from es_kw.languages.lexicon import lexicon_for  # Imports NumPy.
-
     return lexicon_for(profile_of(word, language).code)

@@ -51,8 +51,8 @@ def _can_import(module: str) -> bool:
 class Segmentation(NamedTuple):
     """For a language whose words cannot be found by spaces and punctuation alone."""
 
-    # Imports and builds the segmenter, given the path of the user's dictionary.
-    load: Callable[[str | None], Segmenter]
+    # Imports and builds the segmenter, given its profile and the path of the user's dictionary.
+    load: Callable[["Profile", str | None], Segmenter]
     # Whether a text holds the language, given how many characters it has of each script.
     recognises: Callable[[str, Mapping[Script, int]], bool]
     takes_user_dictionary: bool = False

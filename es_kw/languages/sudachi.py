@@ -12,14 +12,14 @@ from sudachipy.errors import SudachiError
 
 from es_kw.errors import UsageError
 from es_kw.languages import words
-from es_kw.languages.japanese import JAPANESE
 from es_kw.languages.lexicon import lexicon_of
-from es_kw.languages.scripts import HIRAGANA, KATAKANA
+from es_kw.languages.profile import Profile
+from es_kw.languages.scripts import HAN, HIRAGANA, KATAKANA
 from es_kw.languages.segmenting import morphemes
 
 # Far below Sudachi's limit of 49,149 bytes, and cut at the end of a sentence where there is one.
 _PIECE = re.compile(r".{1,2000}(?:[。\n]|\Z)|.{1,2000}[、 をは]|.{1,2000}", re.DOTALL)
-_JAPANESE = re.compile(f"[{''.join(script.characters for script in JAPANESE.scripts)}]")
+_JAPANESE = re.compile(f"[{HIRAGANA.characters}{KATAKANA.characters}{HAN.characters}]")
 _KATAKANA = re.compile(f"[{KATAKANA.characters}・]+")
 _HIRAGANA = re.compile(f"[{HIRAGANA.characters}ー]+")
 _OKURIGANA = re.compile(f"[{HIRAGANA.characters}]")
@@ -80,7 +80,7 @@ def _system_dictionary() -> sudachipy.Dictionary:
 class Sudachi:
     """A `Segmenter`. It is not thread-safe."""
 
-    def __init__(self, user_dictionary: str | None) -> None:
+    def __init__(self, profile: Profile, user_dictionary: str | None) -> None:
         try:
             self._dictionary = (
                 sudachipy.Dictionary(sudachipy.Config(user=[user_dictionary]))
@@ -93,7 +93,7 @@ class Sudachi:
                 "for the installed system dictionary with 'sudachipy ubuild'."
             ) from error
         self._tokenizer = self._dictionary.tokenizer(sudachipy.SplitMode.C, fields={"pos"})
-        self._lexicon = lexicon_of(JAPANESE)
+        self._lexicon = lexicon_of(profile)
         self._traits_of = cache(self._look_up_traits)
         self._dependent = frozenset(_DEPENDENT.split())
 

@@ -7,15 +7,12 @@ from es_kw.markup import html
 from es_kw.markup.blocks import BREAK, MARKUPS, Block, Role
 from es_kw.markup.broken_words import Lexicons
 from es_kw.markup.characters import normalised
-from es_kw.markup.html import check_selector
 from es_kw.markup.latex import looks_like_latex, read_latex, without_formulas
 from es_kw.markup.mail import is_mail
 from es_kw.markup.markdown import looks_like_markdown, may_be_markdown, read_markdown
 from es_kw.markup.plain import mended, read_plain
 from es_kw.markup.rst import looks_like_rst, read_rst
 from es_kw.markup.running_heads import has_pages
-
-__all__ = ["check_selector", "read_blocks", "visible_text"]
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]")  # As in a terminal's log.
 _HTML_THROUGHOUT = re.compile(r"<(?:pre|script|style|body)[\s>]")

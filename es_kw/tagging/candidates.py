@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, EMPTY, extend, look_up
 from es_kw.jit import Array, Record, allocating, compiled, inlined
 from es_kw.tagging.patterns import NO_TAG, Patterns, may_hold
 from es_kw.tagging.stems import BREAK
-from es_kw.text.hashing import ABSENT, EMPTY, extend, look_up
 
 CUES_PER_DOCUMENT = 60
 _ASSOCIATED_TAGS = 12

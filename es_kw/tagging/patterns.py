@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from es_kw.hashing import EMPTY, Hash, code_points, extend, table_of
 from es_kw.jit import Array, compiled, inlined, kernel
 from es_kw.languages import DEFAULT
 from es_kw.markup.blocks import Block, Role
@@ -14,7 +15,6 @@ from es_kw.options import Options
 from es_kw.tagging.model import Tag
 from es_kw.tagging.stems import BREAK, HAS_CONTENT_WORD, HAS_USERS_STOP_WORD, Stems, stems_of
 from es_kw.text.analysis import TextAnalysis
-from es_kw.text.hashing import EMPTY, Hash, code_points, extend, table_of
 
 NO_TAG = -1
 PATTERN = np.dtype([("hash", np.uint64), ("tag", np.int64)])

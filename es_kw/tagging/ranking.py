@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, look_up
 from es_kw.jit import Array, allocating, compiled, kernel
 from es_kw.tagging.candidates import KEYWORD, NO_KEYWORD, Knowledge, highest
 from es_kw.tagging.model import SIGNAL_COUNT, UNITS
 from es_kw.tagging.patterns import NO_TAG, Patterns, hash_key
 from es_kw.tagging.signals import measure
-from es_kw.text.hashing import ABSENT, look_up
 
 # A tag that the text does not spell is a guess. It must be this likely, even where there is room.
 _LEAST_LOG_ODDS_OF_A_GUESS = np.float32(math.log(0.05 / 0.95))

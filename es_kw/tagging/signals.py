@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from es_kw.hashing import look_up, table_of
 from es_kw.jit import Array, Record, allocating, compiled, inlined, kernel
 from es_kw.tagging.candidates import NO_KEYWORD, Knowledge, find_candidates, find_mentions
 from es_kw.tagging.model import SIGNAL_NAMES
 from es_kw.tagging.patterns import NO_TAG, Patterns
 from es_kw.tagging.stems import BREAK, count_stems
-from es_kw.text.hashing import look_up, table_of
 
 SIGNALS = np.dtype([(name, np.float32) for name in SIGNAL_NAMES])
 TAG_SIGNALS = np.dtype(

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import EMPTY, SLOT, extend, slot_count, slot_of
 from es_kw.jit import Array, allocating, compiled, kernel
 from es_kw.languages.words import LINK, NUMBER, STOP
 from es_kw.text import tokens as tok
-from es_kw.text.hashing import EMPTY, SLOT, extend, slot_count, slot_of
 
 BREAK = np.uint64(0)  # Punctuation between two stems.
 SPAN = np.dtype([("start", np.int64), ("title_end", np.int64), ("end", np.int64)])

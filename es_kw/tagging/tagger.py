@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import text_of
 from es_kw.jit import Array
 from es_kw.keywords.spelling import Chosen
 from es_kw.keywords.types import Keyword
@@ -16,7 +17,6 @@ from es_kw.tagging.patterns import Patterns, key_table, patterns_of
 from es_kw.tagging.ranking import keyword_rows, rank
 from es_kw.tagging.signals import knowledge_of
 from es_kw.tagging.stems import stems_of
-from es_kw.text.hashing import text_of
 from es_kw.text.tokens import Batch
 
 KEYWORDS_CONSIDERED = 12  # Of blend's, at least: the model may prefer one from below the top ten.

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import code_points
 from es_kw.jit import Array
 from es_kw.languages import LANGUAGES, PROFILES, words
-from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.lookup import lexicon_for
 from es_kw.languages.profile import Analyzer, Segmenter
 from es_kw.markup.blocks import Block
 from es_kw.options import Options
@@ -16,7 +17,6 @@ from es_kw.text import detection
 from es_kw.text import tokens as tok
 from es_kw.text.characters import DEFAULT_SCRIPT, classes_in_all_scripts, classes_of
 from es_kw.text.compounds import compound_nouns
-from es_kw.text.hashing import code_points
 from es_kw.text.scanner import PADDING, assign_roles, scan
 from es_kw.text.tagger import tag
 from es_kw.text.user_phrases import UserPhrases
@@ -131,4 +131,4 @@ class TextAnalysis:
     def _load_segmenter(self, language: int) -> Segmenter:
         segmentation = PROFILES[language].segmentation
         assert segmentation is not None
-        return segmentation.load(self._options.user_dictionary)
+        return segmentation.load(PROFILES[language], self._options.user_dictionary)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from es_kw.jit import Array, inlined, kernel
-from es_kw.languages import DEFAULT, PROFILES
+from es_kw.languages import DEFAULT, PROFILES, lookup
 from es_kw.languages.scripts import GREEK
 
 # Each class is one bit, so that a set of classes takes one test.
@@ -31,8 +31,7 @@ IN_WORD = STARTS_WORD | ACCENT
 SEGMENTED = SIGN | NAME_SIGN
 WHITE_SPACE = SPACE | NEWLINE
 
-# In compiled code, a script is its place here.
-SCRIPTS = tuple(dict.fromkeys(script for profile in PROFILES for script in profile.scripts))
+SCRIPTS = lookup.SCRIPTS  # In compiled code, a script is its place here.
 DEFAULT_SCRIPT = SCRIPTS.index(DEFAULT.scripts[0])
 UNKNOWN_SCRIPT, NO_SCRIPT = len(SCRIPTS), len(SCRIPTS) + 1  # For other letters; for the rest.
 

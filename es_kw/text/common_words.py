@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import phrase_table
 from es_kw.jit import Array
 from es_kw.languages import LANGUAGES, PROFILES
 from es_kw.languages.tables import DATA, read_strings
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
-from es_kw.text.hashing import phrase_table
 
 # A table's rows are words in lower case, then one for any unknown word, then runs of up to three
 # letters such as "#_ki", each with the chance of its last letter. A bare "#" is any unknown letter.

@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, EMPTY, Hash, extend, look_up, phrase_table
 from es_kw.jit import Array, Record, compiled, inlined
 from es_kw.languages.tables import DATA, read_strings
 from es_kw.languages.words import CONTENT
 from es_kw.text import tokens as tok
-from es_kw.text.hashing import ABSENT, EMPTY, Hash, extend, look_up, phrase_table
 
 PAIR_COUNT = np.dtype([("hash", np.uint64), ("document", np.int32), ("count", np.int32)])
 PAIRS_REMEMBERED = 1024  # A pair that needs another's slot takes it.

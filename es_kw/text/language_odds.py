@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, EMPTY, Hash, extend, look_up
 from es_kw.jit import Array, Record, allocating, compiled, inlined
 from es_kw.languages import DEFAULT, PROFILES
 from es_kw.languages.lexicon import EN_DASH, HYPHENS
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
 from es_kw.text.common_words import LONGEST_RUN, RUN_MARK, UNKNOWN_WORD, WORD_EDGE, CommonWords
-from es_kw.text.hashing import ABSENT, EMPTY, Hash, extend, look_up
 
 _SAMPLED_WORDS = 160  # Of a longer text, about this many are read, at even steps.
 _MOST_SAMPLED = 2 * _SAMPLED_WORDS

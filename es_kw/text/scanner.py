@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from es_kw.hashing import EMPTY, extend, hash_span
 from es_kw.jit import Array, Record, compiled, inlined, kernel
 from es_kw.languages import PROFILES
 from es_kw.languages.lexicon import EN_DASH, HYPHENS
@@ -9,7 +10,6 @@ from es_kw.languages.words import NOT_CUT, STOP
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
 from es_kw.text.grammar import GRAMMAR
-from es_kw.text.hashing import EMPTY, extend, hash_span
 
 PADDING = "\n" * 4  # Lets every rule look a few characters ahead and back.
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from es_kw.hashing import ABSENT, look_up
 from es_kw.jit import Array, Record, compiled, inlined
 from es_kw.languages import words as kinds
 from es_kw.text import tokens as tok
 from es_kw.text.compounds import compound_length, count_pair, pair_count, pair_hash
 from es_kw.text.grammar import GRAMMAR
-from es_kw.text.hashing import ABSENT, look_up
 from es_kw.text.names import MOSTLY, is_unit
 
 _LONGEST_MODEL_NUMBER = 6  # "3.11.2"

@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_kw.hashing import ABSENT, EMPTY, code_points, extend, hash_span, look_up, table_of
 from es_kw.jit import Array, Record, compiled, kernel
 from es_kw.languages import DEFAULT, words
-from es_kw.languages.lexicon import lexicon_for, with_plain_marks
-from es_kw.languages.morphology import inflections, profile_of
+from es_kw.languages.lexicon import with_plain_marks
+from es_kw.languages.lookup import lexicon_for, profile_of
+from es_kw.languages.morphology import inflections
 from es_kw.markup.characters import normalised
 from es_kw.options import Options
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
-from es_kw.text.hashing import ABSENT, EMPTY, code_points, extend, hash_span, look_up, table_of
 from es_kw.text.vocabulary import Vocabulary
 
 _STOP = words.traits_row(kind=words.STOP)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from es_kw.hashing import SLOT, extend, hash_span, slot_of, table_of, text_of
 from es_kw.jit import Array, Record, inlined, kernel
 from es_kw.languages.profile import Analyzer
 from es_kw.languages.words import NUMBER, STOP, TRAIT_NAMES, Descriptions, traits_row
 from es_kw.text import tokens as tok
-from es_kw.text.hashing import SLOT, extend, hash_span, slot_of, table_of, text_of
 
 _NEW_WORDS_AT_ONCE = 4096
 _LONGEST_WORD = 40  # Longer ones are hashes and encoded data.

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from es_kw.hashing import ABSENT
 from es_kw.jit import Array, Record, allocating, compiled, kernel
 from es_kw.languages import DEFAULT, PROFILES
 from es_kw.text import characters as chars
 from es_kw.text import tokens as tok
 from es_kw.text.common_words import CommonWords
-from es_kw.text.hashing import ABSENT
 from es_kw.text.language_odds import Judge, has_second_language, is_plain, likeliest, new_judge
 
 _DEFAULT = PROFILES.index(DEFAULT)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from es_kw.hashing import text_of
 from es_kw.keywords.blend import measure_shortlist
 from es_kw.keywords.extractor import read_text
 from es_kw.keywords.signal_names import SIGNAL_COUNT
@@ -11,7 +12,6 @@ from es_kw.keywords.types import Document
 from es_kw.options import Options
 from es_kw.text.analysis import TextAnalysis
 from es_kw.text.compounds import compound_nouns
-from es_kw.text.hashing import text_of
 from es_kw.tuning.fitting import Examples
 from es_kw.tuning.matching import Gold
 

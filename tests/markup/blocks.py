@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.lookup import lexicon_for
 from es_kw.markup.broken_words import Vocabulary
 from es_kw.markup.reading import read_blocks
 

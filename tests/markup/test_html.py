@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_kw.errors import UsageError
-from es_kw.markup.reading import check_selector
+from es_kw.markup.html import check_selector
 from tests.markup.blocks import read
 from tests.texts import ARTICLE, keys
 

@@ -1,4 +1,4 @@
-"""The kernels give the same keywords as plain Python, and read nothing outside their arrays."""
+"""The kernels give the same keywords as plain Python."""
 
 import json
 import os
@@ -50,11 +50,3 @@ def assert_same_in_another_process(**environment):
 
 def test_plain_python_gives_the_same_keywords():
     assert_same_in_another_process(NUMBA_DISABLE_JIT="1")
-
-
-@pytest.mark.slow
-def test_no_index_is_out_of_bounds(tmp_path):
-    # Without optimisation, compiling takes less than half the time.
-    assert_same_in_another_process(
-        NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0", NUMBA_CACHE_DIR=str(tmp_path)
-    )

@@ -8,7 +8,7 @@ from nltk.stem import PorterStemmer, SnowballStemmer
 from es_kw.keywords.extractor import extractor_for
 from es_kw.keywords.types import Document
 from es_kw.languages import words
-from es_kw.languages.lexicon import lexicon_for
+from es_kw.languages.lookup import lexicon_for
 from es_kw.languages.tables import DATA, pack_strings, pack_traits, read_strings, read_traits
 from es_kw.options import Options
 from tests.texts import BY_LANGUAGE, keys

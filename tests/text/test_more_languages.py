@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from es_kw.keywords.keys import key_of
-from es_kw.languages import LANGUAGES, morphology, profile
+from es_kw.languages import LANGUAGES, lookup, morphology, profile
 from es_kw.languages.general import GENERAL
 from es_kw.markup.blocks import Block, Role
 from es_kw.options import Options
@@ -113,7 +113,7 @@ def test_a_click_finds_inflected_forms_without_being_told_the_language(key, writ
     ],
 )
 def test_han_alone_is_judged_by_its_characters(title, lang):
-    assert extraction(title).language == morphology.profile_of(title, None).code == lang
+    assert extraction(title).language == lookup.profile_of(title, None).code == lang
 
 
 def test_traditional_chinese_keeps_its_characters():
@@ -149,7 +149,7 @@ def test_any_text_gives_whole_keys_and_labels(lang, text):
 def test_english_loads_no_other_table():
     program = """if True:
         import sys, es_kw
-        from es_kw.languages.lexicon import lexicon_for
+        from es_kw.languages.lookup import lexicon_for
         from es_kw.text.common_words import all_words
         es_kw.extract("The α-helix was described in Москва, and not in 北京地铁 or 서울. " * 2
             + "A heat pump warms the house and the garden, and it needs little power. " * 9)
