@@ -17,7 +17,7 @@ from es_kw.text.common_words import LONGEST_RUN, RUN_MARK, UNKNOWN_WORD, WORD_ED
 
 _SAMPLED_WORDS = 160  # Of a longer text, about this many are read, at even steps.
 _MOST_SAMPLED = 2 * _SAMPLED_WORDS
-_COUNTED_SLOTS = 512
+_COUNTED_SLOTS = np.uint64(256)
 _LONGEST_WITH_NAMES = 40  # The small table judges a text of more tokens by its plain words alone.
 _SURE_LEAD = 90  # If whole words give a language this lead, letters are not read.
 _MAIN_HEAD_START = 90  # A sentence is in its document's language, unless it clearly is not.
@@ -57,7 +57,7 @@ class Judge(NamedTuple):
     common: CommonWords
     scores: Array  # For each candidate.
     rows: Array  # The table's row for each word of the last sample; ABSENT if it added none.
-    counted: Array  # A small hash set of those rows.
+    counted: Array  # Hashes of the sample's words. One that needs another's slot takes it.
     unknown: Array  # The places of the sample's unknown words.
 
 
@@ -69,7 +69,7 @@ def new_judge(codes: Array, script_table: Array, common: CommonWords) -> Judge:
         common,
         np.zeros(len(common.candidates), np.float32),
         np.empty(_MOST_SAMPLED, np.int32),
-        np.full(_COUNTED_SLOTS, ABSENT, np.int32),
+        np.empty(_COUNTED_SLOTS, np.uint64),
         np.empty(_MOST_SAMPLED, np.int32),
     )
 
@@ -133,8 +133,10 @@ def _leader(scores: Array) -> tuple[int, float]:
 
 @compiled
 def _score_words(judge: Judge, tokens: Array) -> int:
-    """Each known word counts once, as tables repeat their units. Return how many are unknown."""
+    """Each word counts once, as tables repeat their units. Return how many are unknown."""
     table, counted = judge.common.table, judge.counted
+    for slot in range(len(counted)):
+        counted[slot] = 0
     sampled, unknown_count, unknown_weight = 0, 0, 0.0
     skips_names = not judge.common.is_full and len(tokens) > _LONGEST_WITH_NAMES
     for at in _sample(tokens):
@@ -147,18 +149,19 @@ def _score_words(judge: Judge, tokens: Array) -> int:
             if (skips_names or is_acronym) and token["context"] != tok.SHOUTED:
                 continue
             word = _hash_of_letters(judge, token)
+        if counted[word % _COUNTED_SLOTS] == word:
+            continue
+        counted[word % _COUNTED_SLOTS] = word
         row = look_up(table, extend(EMPTY, word))
         if row == ABSENT:
             if _is_spelled_in_script(judge, token):
                 judge.unknown[unknown_count] = at
                 unknown_count += 1
                 unknown_weight += _weight(tokens, at)
-        elif counted[row % _COUNTED_SLOTS] != row:
-            counted[row % _COUNTED_SLOTS] = judge.rows[sampled - 1] = row
+        else:
+            judge.rows[sampled - 1] = row
             _add(judge, row, _weight(tokens, at))
     _add(judge, look_up(table, extend(EMPTY, extend(EMPTY, _UNKNOWN))), unknown_weight)
-    for row in judge.rows[:sampled]:
-        counted[row % _COUNTED_SLOTS] = ABSENT
     return unknown_count
 
 

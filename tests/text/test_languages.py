@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from nltk.stem import PorterStemmer, SnowballStemmer
 
+import es_kw
 from es_kw.keywords.extractor import extractor_for
 from es_kw.keywords.types import Document
 from es_kw.languages import words
@@ -141,3 +142,11 @@ def test_english_stems_equal_nltks():
 def test_other_stems_equal_nltks_but_for_snowballs_later_revisions(lang, name):
     stem, common = SnowballStemmer(name).stem, common_words(lang)
     assert sum(lexicon_for(lang).stem(word) == stem(word) for word in common) > 0.93 * len(common)
+
+
+@pytest.mark.parametrize("times", [2, 30, 1000])
+@pytest.mark.parametrize(
+    "text", ["The sluice gate is rusty. Divers paint it.", "The quokka is near a billabong."]
+)
+def test_repeating_rare_words_does_not_make_a_text_foreign(text, times):
+    assert es_kw.extract(f"{text} " * times)
