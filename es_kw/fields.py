@@ -39,8 +39,11 @@ def source_paths(mapping: Definition, field: str) -> list[str]:
 
 def field_values(source: Mapping[str, Any], path: str) -> list[str]:
     """The values at a path as text, through dotted keys, objects and arrays of any depth."""
-    if "." not in path and type(value := source.get(path)) is str:
-        return [value]
+    if "." not in path:
+        if type(value := source.get(path)) is str:
+            return [value]
+        if value is None:
+            return []
     return [
         str(item).lower() if isinstance(item, bool) else str(item)
         for item in _flattened(values_at(source, path))

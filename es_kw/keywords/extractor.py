@@ -15,8 +15,9 @@ from es_kw.keywords import blend
 from es_kw.keywords.network import fitted_weights
 from es_kw.keywords.spelling import Chosen
 from es_kw.keywords.types import MAX_DOCUMENT_CHARS, Document, Extraction, Keyword
-from es_kw.languages import LANGUAGES, PROFILES
+from es_kw.languages import DEFAULT, LANGUAGES, PROFILES
 from es_kw.languages.lookup import lexicon_for
+from es_kw.languages.profile import Profile
 from es_kw.markup.blocks import Block, Role
 from es_kw.markup.broken_words import Vocabulary
 from es_kw.markup.reading import read_blocks
@@ -37,11 +38,16 @@ def _zipf(language: str, word: str) -> float:
     return lexicon_for(language).zipf(word)
 
 
-# For joining broken words. A table is loaded only when it is asked.
+def _vocabulary(profile: Profile) -> Vocabulary:
+    """For joining broken words. The default language's table is nearly always loaded anyway."""
+    listed = "" if profile is DEFAULT else " ".join(profile.function_words.values())
+    return Vocabulary(
+        partial(_zipf, profile.code), profile.closes_compounds, frozenset(listed.split())
+    )
+
+
 _LEXICONS = tuple(
-    Vocabulary(partial(_zipf, one.code), one.closes_compounds)
-    for one in PROFILES
-    if one.has_spaces and not one.has_lemmas and not one.segmentation
+    _vocabulary(one) for one in PROFILES if not one.has_lemmas and not one.segmentation
 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from es_kw.markup.characters import UNSPACED
+from es_kw.markup.characters import PAST_LATIN, UNSPACED
 
 
 class Vocabulary(NamedTuple):
@@ -13,6 +13,8 @@ class Vocabulary(NamedTuple):
 
     zipf: Callable[[str], float]  # log10 of a lower-case word's uses per billion; 0 if unknown.
     closes_compounds: bool = False  # It writes "Wärmepumpe", without a hyphen.
+    # If given, a text with few of these is in another language, so `zipf` need load no table.
+    function_words: frozenset[str] = frozenset()
 
 
 Lexicons = Sequence[Vocabulary]
@@ -31,8 +33,8 @@ _LINKING = """and or nor to as but than through versus vs und oder bis bzw sowie
 _LINKING_WORDS = frozenset(_LINKING.split())
 # Other spellings of a word are looked for only this near to it, which keeps the time linear.
 _NEARBY_CHARS = 4000
-_PAST_LATIN = "\u0370"
 _SAMPLE_CHARS, _KNOWN_SHARE = 500, 0.7
+_LEAST_JUDGED_WORDS, _FUNCTION_SHARE = 12, 0.15
 # "Workload" is common enough to be the right spelling; "longterm" and "realtime" are not.
 _RARE_ZIPF, _COMMON_ZIPF, _EVERYDAY_ZIPF = 2.0, 3.2, 4.9
 
@@ -125,15 +127,20 @@ def _is_word(half: str, nearby: str, vocabulary: Vocabulary) -> bool:
 
 def _vocabulary_of(text: str, lexicons: Lexicons) -> Vocabulary:
     """The first that knows the text's words. Any other would take each word for a fragment."""
-    sample = text[max(len(text) - _SAMPLE_CHARS, 0) // 2 :][:_SAMPLE_CHARS]
+    start = max(len(text) - _SAMPLE_CHARS, 0) // 2
+    sample = text[start : start + _SAMPLE_CHARS].split()
     words = [
         word
-        for before, word in pairwise(sample.split())
+        for before, word in pairwise(sample)
         if len(word) > _LONGEST_ENDING and word.isalpha() and word.islower() and before[-1] != "-"
     ]
-    if 2 * sum(word[0] >= _PAST_LATIN for word in words) > len(words):
+    if 2 * sum(word[0] >= PAST_LATIN for word in words) > len(words):
         return _NO_VOCABULARY  # Asking would load every table in vain.
     for vocabulary in lexicons:
+        listed = vocabulary.function_words
+        is_judged = listed and len(sample) >= _LEAST_JUDGED_WORDS
+        if is_judged and sum(word in listed for word in sample) < _FUNCTION_SHARE * len(sample):
+            continue
         if sum(vocabulary.zipf(word) >= _RARE_ZIPF for word in words) >= _KNOWN_SHARE * len(words):
             return vocabulary
     return _NO_VOCABULARY

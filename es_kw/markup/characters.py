@@ -18,7 +18,7 @@ _UNCOMMON = re.compile(
 _PILE_OF_MARKS = re.compile(r"[\W\uff9e\uff9f]{64}")
 _JAMO = re.compile(r"[\u1100-\u11ff]")  # They join into syllables.
 _ASCII = bytes(range(128))
-_MOSTLY_ASCII = 0.2  # Other bytes for each character, at most.
+PAST_LATIN = "\u0370"
 _MOST_REPLACEMENTS = 40
 
 
@@ -26,15 +26,17 @@ def normalised(text: str) -> str:
     """The text in NFKC, without the characters that take no room."""
     if text.isascii():
         return text
-    # Text in the Latin script mostly has a few ligatures at worst, and each can be replaced alone.
-    others = text.encode(errors="surrogatepass").translate(None, _ASCII)
-    if len(others) < _MOSTLY_ASCII * len(text):
-        uncommon = set("".join(_UNCOMMON.findall(others.decode(errors="surrogatepass"))))
-        changes = [(old, new) for old in uncommon if (new := _alone(old)) != old]
-        if len(changes) <= _MOST_REPLACEMENTS and all(new is not None for _, new in changes):
-            for old, new in changes:
-                text = text.replace(old, new or "")
-            return text
+    # Most text has a few ligatures or wide marks at worst, and each can be replaced alone.
+    searched = text
+    if text[len(text) // 2] < PAST_LATIN:  # Then it is quicker to drop all the ASCII first.
+        others = text.encode(errors="surrogatepass").translate(None, _ASCII)
+        searched = others.decode(errors="surrogatepass")
+    uncommon = set("".join(_UNCOMMON.findall(searched)))
+    changes = [(old, new) for old in uncommon if (new := _alone(old)) != old]
+    if len(changes) <= _MOST_REPLACEMENTS and all(new is not None for _, new in changes):
+        for old, new in changes:
+            text = text.replace(old, new or "")
+        return text
     return "\n".join([line if line.isascii() else _nfkc(line) for line in text.split("\n")])
 
 
