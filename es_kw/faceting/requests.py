@@ -7,10 +7,12 @@ import asyncio
 from collections.abc import Callable, Generator, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import msgspec
+
 from es_kw.index.async_transport import AsyncClient
-from es_kw.index.failures import ClusterError
+from es_kw.index.failures import ClusterError, UnreachableError
 from es_kw.index.query import Dsl
-from es_kw.index.transport import Client, decoded, path_of, with_query
+from es_kw.index.transport import Body, Client, decoded, path_of, with_query
 
 Result = TypeVar("Result")
 
@@ -18,12 +20,14 @@ Result = TypeVar("Result")
 class Request(NamedTuple):
     method: str
     path: str
-    body: Dsl | None = None
+    body: Body = None
     is_decoded: bool = True  # Otherwise the answer is wanted as bytes.
 
 
 Requests = Generator[Request, Any, Result]
-Searches = Generator[Dsl, dict[str, Any], Result]  # Search bodies, for whatever index.
+# Search bodies, for whatever index. A list of them gets a list of answers, or None if they cannot
+# be sent together or one of them fails.
+Searches = Generator[Dsl | list[Dsl], Any, Result]
 
 
 def sent_to(
@@ -40,10 +44,26 @@ def sent_to(
     try:
         body = next(searches)
         while True:
-            body = searches.send((yield Request("POST", path, body | (sections or {}))))
+            if isinstance(body, list):
+                answer = None if parameters or sections else (yield from _together(index, body))
+            else:
+                answer = yield Request("POST", path, body | (sections or {}))
+            body = searches.send(answer)
     except StopIteration as done:
         result: Result = done.value
         return result
+
+
+def _together(index: str, bodies: list[Dsl]) -> Requests[list[Dsl] | None]:
+    lines = b"".join(b"{}\n%b\n" % msgspec.json.encode(body) for body in bodies)
+    try:
+        answer = yield Request("POST", path_of(index, "_msearch"), lines)
+    except UnreachableError:
+        raise
+    except ClusterError:
+        return None  # A gateway may let only `_search` through.
+    answers: list[Dsl] = answer["responses"]
+    return None if any("error" in one for one in answers) else answers
 
 
 def carry(client: Client, requests: Requests[Result]) -> Result:

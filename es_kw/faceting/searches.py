@@ -21,6 +21,7 @@ from es_kw.index.query import (
     Dsl,
     Query,
     check_query,
+    is_cheap,
     is_unranked,
     narrowed,
     takes_nearest,
@@ -32,6 +33,7 @@ from es_kw.stored import packed_fields
 
 # With no best hits to go by, the subjects come from this many random matches.
 RANDOM_HITS = 400
+MANY_MATCHES = 6000  # In each shard. Past about this, counting by separate searches is quicker.
 BACKGROUND_TIMEOUT = "300ms"  # The documents seen by then are sample enough.
 _RANDOM_SCORE = {"random_score": {"seed": 0, "field": "_seq_no"}, "boost_mode": "replace"}
 
@@ -88,10 +90,10 @@ def facet_searches(asked: FacetQuery, layout: Layout, background: Background) ->
     uncounted = [key for key in (*options.selected_keys, *offer.shortlist) if key not in counts]
     filter_of, is_incomplete = cache(partial(asked.filter_of, layout)), is_partial(answer)
     if uncounted:
-        answer = yield _count_search(asked, query, list(map(filter_of, uncounted)))
-        found = answer["aggregations"]["counts"]["buckets"]
-        counts |= {key: one["doc_count"] for key, one in zip(uncounted, found, strict=True)}
-        is_incomplete |= is_partial(answer)
+        is_broad = total > MANY_MATCHES * answer["_shards"]["total"]
+        found, is_short = yield from _counts(asked, query, [*map(filter_of, uncounted)], is_broad)
+        counts |= zip(uncounted, found, strict=True)
+        is_incomplete |= is_short
     unenriched = stored.count(None)
     facets = Facets(
         total=total,
@@ -141,6 +143,22 @@ def _top_hits_search(asked: FacetQuery, layout: Layout, query: Dsl) -> Dsl:
     if asked.from_text:
         return body | {"_source": layout.title_paths + layout.text_paths}
     return body | _only_keywords(layout)
+
+
+def _counts(
+    asked: FacetQuery, query: Dsl, filters: Sequence[Dsl], is_broad: bool
+) -> Searches[tuple[list[int], bool]]:
+    """How many of the query's matches pass each filter, and whether some shard did not say."""
+    # An aggregation tries every filter on every match. A search of its own skips to the documents
+    # that pass the filter, but it pays again for reaching each shard and for preparing the query.
+    if is_broad and is_cheap(asked.query):
+        each = {"size": 0, "track_total_hits": True}
+        answers = yield [{"query": {"bool": {"filter": [query, one]}}, **each} for one in filters]
+        if answers:
+            return [one["hits"]["total"]["value"] for one in answers], any(map(is_partial, answers))
+    answer = yield _count_search(asked, query, filters)
+    buckets = answer["aggregations"]["counts"]["buckets"]
+    return [one["doc_count"] for one in buckets], is_partial(answer)
 
 
 def _count_search(asked: FacetQuery, query: Dsl, filters: Sequence[Dsl]) -> Dsl:

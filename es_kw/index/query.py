@@ -22,6 +22,8 @@ _TEXT_LEAVES = {"multi_match", "combined_fields", "query_string", "simple_query_
 _FIELD_PREFIX = re.compile(r"[\w.]+:")
 # These take the nearest k, so what they match can change when the query is narrowed.
 _NEAREST = {"knn", "neural", "semantic", "hybrid"}
+_TERM_LOOKUPS = {"match_all", "match", "match_phrase", "multi_match", "term", "exists"}
+_BOOL_PARTS = ("must", "should", "filter", "must_not")
 _UNSCORED = {"match_all", "constant_score", "term", "terms", "range", "exists", "prefix", "ids"}
 
 
@@ -109,6 +111,22 @@ def is_unranked(query: Query) -> bool:
     scored = [clause for part in ("must", "should") for clause in as_list(body.get(part, []))]
     unranked = (isinstance(one, Mapping) and len(one) == 1 and is_unranked(one) for one in scored)
     return all(unranked) and not takes_nearest(query)
+
+
+def is_cheap(query: object) -> bool:
+    """Whether the query only looks terms up, so that running it many times costs little."""
+    if isinstance(query, str):
+        return True
+    if not isinstance(query, Mapping) or len(query) != 1:
+        return False
+    [(name, body)] = query.items()
+    if not isinstance(body, Mapping):
+        return False
+    if name == "bool":
+        return all(is_cheap(one) for part in _BOOL_PARTS for one in as_list(body.get(part)))
+    options = (body, *(one for one in body.values() if isinstance(one, Mapping)))
+    expands = any("fuzziness" in one or "prefix" in str(one.get("type")) for one in options)
+    return name in _TERM_LOOKUPS and not expands
 
 
 def narrowed(query: Dsl, filters: Sequence[Dsl]) -> Dsl:

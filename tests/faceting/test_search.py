@@ -8,12 +8,21 @@ from opensearchpy import OpenSearch
 import es_kw
 from es_kw import EsKwError, connect, facets, stored
 from es_kw.errors import TooLargeError, UsageError
+from es_kw.faceting import searches
 from es_kw.faceting.background import NO_BACKGROUND
 from es_kw.faceting.options import METHODS, FacetOptions
 from es_kw.faceting.searches import FacetQuery, facet_searches
 from es_kw.index import layout as layouts
 from es_kw.settings import Settings
-from tests.faceting.indices import SUBJECTS, TEXT, create, document, energy_documents, load
+from tests.faceting.indices import (
+    SUBJECTS,
+    TEXT,
+    add_tenant_aliases,
+    create,
+    document,
+    energy_documents,
+    load,
+)
 from tests.proxy import Proxy, Reply, closed_port
 
 
@@ -40,6 +49,31 @@ def test_each_count_is_the_hits_after_selecting_it(any_client, any_server, index
             == facets(any_client, index_name, "subsidy", selected=[bucket.key]).total
         )
         assert 2 <= bucket.sample_count <= bucket.doc_count < result.total
+
+
+@pytest.mark.parametrize(
+    ("query", "refusal", "last_paths"),
+    [
+        ("subsidy", None, ["_search", "_msearch"]),
+        ("", None, ["_search", "_msearch"]),
+        ({"bool": {"must": {"match": {"text": "subsidy"}}}}, None, ["_search", "_msearch"]),
+        ({"match": {"text": {"query": "subsidi", "fuzziness": 1}}}, None, ["_search", "_search"]),
+        ("subsidy", Reply(403, {"message": "Not this path."}), ["_msearch", "_search"]),
+        ("subsidy", Reply(200, {"responses": [{"error": {}}]}), ["_msearch", "_search"]),
+    ],
+)
+def test_many_matches_get_the_same_counts_from_separate_searches(
+    any_client, any_server, index_name, monkeypatch, query, refusal, last_paths
+):
+    create(any_client, index_name, energy_documents(), shards=3)
+    add_tenant_aliases(any_client, index_name)
+    expected = facets(any_client, f"{index_name}-a", query, excluded=["radiator"])
+    monkeypatch.setattr(searches, "MANY_MATCHES", 1)
+    with Proxy(any_server.url, lambda sent: "_msearch" in sent.path and refusal) as proxy:
+        assert (
+            facets(connect(proxy.url), f"{index_name}-a", query, excluded=["radiator"]) == expected
+        )
+    assert [one.path.rpartition("/")[2] for one in proxy.requests[-2:]] == last_paths
 
 
 def test_the_result_has_the_shape_of_an_aggregation(client, energy):
