@@ -1,5 +1,6 @@
 """What a facets call must know about an index, kept briefly so that a call is two requests."""
 
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -43,6 +44,7 @@ class Catalog:
 
 Catalogs = dict[Scope, Catalog]  # One caller's: what one user may read, another may not.
 _by_client: WeakKeyDictionary[Client, Catalogs] = WeakKeyDictionary()
+_first_calls: WeakKeyDictionary[Client, threading.Lock] = WeakKeyDictionary()
 
 
 def catalogs_of(client: Client) -> Catalogs:
@@ -50,7 +52,15 @@ def catalogs_of(client: Client) -> Catalogs:
 
 
 def catalog_for(client: Client, scope: Scope) -> Catalog:
-    return carry(client, catalog_requests(catalogs_of(client), scope))
+    """Threads that begin together wait for the first, or each would sample the index."""
+    known = catalogs_of(client)
+    if scope not in known:
+        first_call = _first_calls.setdefault(client, threading.Lock())
+        is_first = not first_call.locked()
+        with first_call:
+            if is_first:
+                return carry(client, catalog_requests(known, scope))
+    return carry(client, catalog_requests(known, scope))
 
 
 def catalog_requests(known: Catalogs, scope: Scope, *, reread: bool = False) -> Requests[Catalog]:

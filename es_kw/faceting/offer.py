@@ -1,8 +1,6 @@
 """From the top hits' stored keywords to buckets: first a shortlist, then the facets. No I/O."""
 
-import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
 from itertools import islice
 
 import numpy as np
@@ -19,9 +17,6 @@ from es_kw.index.query import Dsl
 from es_kw.stored import Stored
 
 SPARES = 5  # Keys counted beyond those wanted, since counts show some to be poor.
-# Threads that rank at once spend most of their time handing over the interpreter lock. A call with
-# more hits than this works on large arrays, which does not, and so keeps no other call waiting.
-_ONE_AT_A_TIME, _FEW_HITS = threading.Lock(), 100
 
 
 class Offer:
@@ -47,13 +42,12 @@ class Offer:
         weighted = enumerate(zip(hits, weights.tolist(), strict=True))
         used = {at: hit for at, (hit, weight) in weighted if hit and hit.keys and weight}
         ranks = np.fromiter(used, np.intp, len(used))
-        with _ONE_AT_A_TIME if len(hits) <= _FEW_HITS else nullcontext():
-            self.sample = Sample(list(used.values()))
-            prior = weights[ranks]
-            prior /= prior.sum()
-            self.ranking = rank(self.sample, prior, options.method, options.similarity)
-            if used and self.places:
-                self._make_shortlist(prior)
+        self.sample = Sample(list(used.values()))
+        prior = weights[ranks]
+        prior /= prior.sum()
+        self.ranking = rank(self.sample, prior, options.method, options.similarity)
+        if used and self.places:
+            self._make_shortlist(prior)
         weight_by_rank = np.zeros(len(hits))
         weight_by_rank[ranks] = self.ranking.hits
         self.hit_weights: list[float] = weight_by_rank.tolist()

@@ -4,7 +4,9 @@ A carrier sends each request as it likes, and throws a refusal back in as a `Clu
 """
 
 import asyncio
+import threading
 from collections.abc import Callable, Generator, Mapping
+from contextlib import nullcontext
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -15,6 +17,10 @@ from es_kw.index.query import Dsl
 from es_kw.index.transport import Body, Client, decoded, path_of, with_query
 
 Result = TypeVar("Result")
+
+# Threads that work on answers at once spend much of their time handing over the interpreter lock.
+# A larger answer than this takes long, and must not keep the others waiting.
+_ONE_AT_A_TIME, SMALL_ANSWER_BYTES = threading.Lock(), 64_000
 
 
 class Request(NamedTuple):
@@ -108,6 +114,11 @@ class _Run(Generic[Result]):
         self._step(requests.send, None)
 
     def resume(self, answer: bytes | ClusterError) -> None:
+        is_small = isinstance(answer, bytes) and len(answer) < SMALL_ANSWER_BYTES
+        with _ONE_AT_A_TIME if is_small else nullcontext():
+            self._take(answer)
+
+    def _take(self, answer: bytes | ClusterError) -> None:
         assert self.request
         method, path, _, is_decoded = self.request
         if is_decoded and isinstance(answer, bytes):

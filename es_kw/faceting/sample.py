@@ -54,7 +54,7 @@ class Sample:
 
     def names(self) -> set[str]:
         """The labels that have several words, each with a capital."""
-        return {label for label in filter(str.istitle, set(self._labels)) if " " in label}
+        return {label for label in filter(str.istitle, self._labels) if " " in label}
 
     def languages(self, terms: Ints) -> list[str | None]:
         """That of the best hit that holds each term."""

@@ -4,7 +4,14 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from es_kw.errors import EsKwError, UsageError
-from es_kw.faceting.catalog import Catalog, Catalogs, Scope, catalog_requests, catalogs_of
+from es_kw.faceting.catalog import (
+    Catalog,
+    Catalogs,
+    Scope,
+    catalog_for,
+    catalog_requests,
+    catalogs_of,
+)
 from es_kw.faceting.options import DEFAULT_HITS, DEFAULT_SIZE, FacetOptions, check_name, strings
 from es_kw.faceting.requests import Requests, carry, sent_to
 from es_kw.faceting.result import Facets
@@ -38,8 +45,14 @@ def facets(
     """
     options.update(from_text=from_text, target=target, fields=fields, title_field=title_field)
     scope, asked = checked_call(index, query, hits, size=size, selected=selected, **options)
-    cluster = as_client(client)
-    return carry(cluster, facet_requests(catalogs_of(cluster), scope, asked))
+    return _facets(as_client(client), scope, asked)
+
+
+def _facets(client: Client, scope: Scope, asked: FacetQuery) -> Facets:
+    known = catalogs_of(client)
+    if scope not in known:
+        catalog_for(client, scope)
+    return carry(client, facet_requests(known, scope, asked))
 
 
 def checked_call(
@@ -102,7 +115,7 @@ class FacetSearch:
         self._asked = FacetQuery(query, hits, options, from_text)
 
     def run(self) -> Facets:
-        return carry(self.client, facet_requests(catalogs_of(self.client), self.scope, self._asked))
+        return _facets(self.client, self.scope, self._asked)
 
     def narrowed_dsl(self, layout: Layout) -> Dsl:
         return self._asked.narrowed_dsl(layout)

@@ -14,6 +14,7 @@ from es_kw.languages.lexicon import with_plain_marks
 from es_kw.languages.profile import Profile
 from es_kw.languages.tables import DATA, read_strings, read_traits
 
+_SHORTEST_TELLING = 3  # "m" and "2" are in every table.
 _UNKNOWN_WORDS = {
     lemma_lookup.NOUN_ROW: words.traits_row(noun=100),
     lemma_lookup.ACRONYM_ROW: words.traits_row(noun=100, proper=100, acronym=1),
@@ -106,6 +107,8 @@ def languages_with(lemmas: list[str]) -> list[tuple[str, float]]:
     special = {sign for sign in "".join(lemmas) if sign.isalpha() and not sign.isascii()}
     found: Counter[str] = Counter()
     for lemma in lemmas:
+        if lemma.isascii() and len(lemma) < _SHORTEST_TELLING:
+            continue
         checksum = np.uint32(zlib.crc32(lemma.encode(errors="replace")))
         for at in range(
             checksums.searchsorted(checksum), checksums.searchsorted(checksum, "right")

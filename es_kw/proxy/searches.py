@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from es_kw.errors import TooLargeError, UsageError
-from es_kw.faceting.requests import Requests, Result, carry_async
+from es_kw.faceting.requests import SMALL_ANSWER_BYTES, Requests, Result, carry_async
 from es_kw.index.transport import parameter_text
 from es_kw.proxy.encoding import is_json, plain_body, resumed
 from es_kw.proxy.headers import caller_of, value_of
@@ -28,8 +28,6 @@ from es_kw.web.metrics import Metrics
 MAX_SEARCH_BYTES = 2_000_000  # A larger body passes through unread.
 FACETS_TIMEOUT_S = 5.0  # After the answer to the search itself.
 MAX_MEMORIES = 256  # Each is one caller's, of one index, and may hold a sample of that index.
-# The keywords of fifty hits are worked on at once, and only a larger sample in a thread.
-_QUICK_BYTES = 64_000
 
 
 class Outcome(StrEnum):
@@ -108,7 +106,8 @@ class Searches:
 
     async def _carry(self, request: Request, requests: Requests[Result]) -> Result:
         client = CallersClient(self._upstream, request.headers)
-        return await carry_async(client, requests, _QUICK_BYTES)
+        # The keywords of fifty hits are worked on at once, and only a larger sample in a thread.
+        return await carry_async(client, requests, SMALL_ANSWER_BYTES)
 
     def _turn(
         self, caller: bytes, lines: list[bytes | Search]

@@ -1,4 +1,6 @@
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
@@ -74,6 +76,17 @@ def test_many_matches_get_the_same_counts_from_separate_searches(
             facets(connect(proxy.url), f"{index_name}-a", query, excluded=["radiator"]) == expected
         )
     assert [one.path.rpartition("/")[2] for one in proxy.requests[-2:]] == last_paths
+
+
+def test_threads_that_begin_together_sample_the_index_once(server, energy):
+    def slow_mapping(sent):
+        time.sleep(0.2 * sent.path.endswith("_mapping"))
+
+    with Proxy(server.url, slow_mapping) as proxy, ThreadPoolExecutor(8) as threads:
+        client = connect(proxy.url)
+        results = list(threads.map(lambda _: facets(client, energy, "energy"), range(8)))
+    assert results == results[:1] * 8
+    assert sum(b"random_score" in sent.body for sent in proxy.requests) == 1
 
 
 def test_the_result_has_the_shape_of_an_aggregation(client, energy):
