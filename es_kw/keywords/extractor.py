@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from es_kw.tagging.tagger import Tagger, Texts
 
 # Enough to spread the cost of a call, and little enough to stay in the processor's cache.
-_BATCH_CHARS = 100_000
+_BATCH_CHARS = 250_000
 _CHARS_PER_DOCUMENT = 200  # What a document costs beyond its text.
 
 

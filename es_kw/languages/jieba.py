@@ -70,9 +70,7 @@ class Jieba:
         stems = simplified(forms)
         lines = stems.split("\n")
         # Of the few words that jieba cuts further when they stand alone, the last part counts.
-        tags = np.array(
-            [_TAGS.numbers.get(rjieba.tag(line)[-1][1], 0) if line else 0 for line in lines]
-        )
+        tags = np.array([_TAGS.numbers.get(rjieba.tag(line or " ")[-1][1], 0) for line in lines])
         traits, (zipfs, is_stop) = _TAGS.traits[tags], self._lexicon.look_up(lines)
         traits[:, words.ZIPF_COLUMN] = zipfs
         is_single = np.fromiter(map(len, lines), np.intp, len(lines)) == 1

@@ -51,41 +51,34 @@ class _Word(NamedTuple):
 # The form and the lemma are each a span of the word, and then a word of the table or ABSENT.
 _READING = np.dtype(
     [
-        ("traits", np.int64),  # The row.
+        ("hash", np.uint64),
+        ("offset", np.int32),  # Of the word among the folded ones.
+        ("length", np.int32),
+        ("traits", np.int32),  # The row.
         ("is_compound", np.bool_),  # It has its head's traits, but not its frequency.
-        *((f"{line}_{part}", np.int64) for line in ("form", "lemma") for part in ("start", "end")),
-        ("form_row", np.int64),
-        ("lemma_row", np.int64),
+        *((part, np.int32, 2) for part in ("start", "end", "row")),  # By _FORM and _LEMMA.
     ],
     align=True,
 )
+_FORM, _LEMMA = range(2)
 
 
 @kernel
 def describe(table: Table, written: Array, folded: Array, contexts: Array) -> tuple[Array, Array]:
-    """A line for each word's form and then one for each lemma, and a row of traits for each."""
-    room = len(folded) + len(contexts) * table.longest
-    forms, lemmas = np.empty(2 * room, np.uint32), np.empty(room, np.uint32)
-    traits = np.empty((len(contexts), table.traits.shape[1]), np.uint8)
-    readings, folded = np.empty(1, _READING), folded.copy()
-    reading = readings[0]
-    written_at = folded_at = forms_end = lemmas_end = 0
-    for at in range(len(contexts)):
-        written_end, folded_end = _line_end(written, written_at), _line_end(folded, folded_at)
-        word = _Word(written[written_at:written_end], folded[folded_at:folded_end])
-        written_at, folded_at = written_end + 1, folded_end + 1
-        _read(reading, table, word, contexts[at] != 0)
-        own = word.folded[reading["form_start"] : reading["form_end"]]
-        forms_end = _write(forms, forms_end, own, table, reading["form_row"])
-        own = word.folded[reading["lemma_start"] : reading["lemma_end"]]
-        lemmas_end = _write(lemmas, lemmas_end, own, table, reading["lemma_row"])
-        for column in range(traits.shape[1]):
-            traits[at, column] = table.traits[reading["traits"], column]
-        if reading["is_compound"]:
-            traits[at, ZIPF_COLUMN] = 0
-    for at in range(lemmas_end):
-        forms[forms_end + at] = lemmas[at]
-    return forms[: forms_end + lemmas_end], traits
+    """A line for each word's form and then one for each lemma, and a row of traits for each.
+
+    Each step takes all the words, so that the processor can fetch many rows of the table at once.
+    """
+    count, folded = len(contexts), folded.copy()
+    readings = np.empty(count, _READING)
+    _find_all(readings, table.rows, folded)
+    _read_all(readings, table, written, folded, contexts)
+    traits = np.empty((count, table.traits.shape[1]), np.uint8)
+    _copy_traits(traits, readings, table.traits)
+    text = np.empty(2 * (len(folded) + count * table.longest), np.uint32)
+    length = _write_lines(text, 0, _FORM, readings, folded, table)
+    length = _write_lines(text, length, _LEMMA, readings, folded, table)
+    return text[:length], traits
 
 
 @kernel
@@ -106,22 +99,58 @@ def _line_end(text: Array, at: int) -> int:
 
 
 @compiled
-def _write(text: Array, length: int, own: Array, table: Table, row: int) -> int:
-    for letter in own:
-        text[length], length = letter, length + 1
-    if row != ABSENT:
-        start = table.starts[row] + int(table.letters[table.starts[row]] == _LEMMA_ENDING)
-        for letter in table.letters[start : table.starts[row + 1] - 1]:
-            text[length], length = letter, length + 1
-    text[length] = _NEWLINE
-    return length + 1
+def _find_all(readings: Array, rows: Array, folded: Array) -> None:
+    start = 0
+    for reading in readings:
+        end = _line_end(folded, start)
+        reading["offset"], reading["length"] = start, end - start
+        reading["hash"], start = hash_span(folded, start, end), end + 1
+    for reading in readings:
+        reading["traits"] = look_up(rows, reading["hash"])
 
 
 @compiled
+def _read_all(
+    readings: Array, table: Table, written: Array, folded: Array, contexts: Array
+) -> None:
+    start = 0
+    for at in range(len(readings)):
+        reading, end = readings[at], _line_end(written, start)
+        own = folded[reading["offset"] : reading["offset"] + reading["length"]]
+        _read(reading, table, _Word(written[start:end], own), contexts[at] != 0)
+        start = end + 1
+
+
+@compiled
+def _copy_traits(traits: Array, readings: Array, known: Array) -> None:
+    for at in range(len(readings)):
+        own, row = traits[at], known[readings[at]["traits"]]
+        for column in range(len(own)):
+            own[column] = row[column]
+        own[ZIPF_COLUMN] *= not readings[at]["is_compound"]
+
+
+@compiled
+def _write_lines(
+    text: Array, length: int, line: int, readings: Array, folded: Array, table: Table
+) -> int:
+    letters, starts = table.letters, table.starts
+    for reading in readings:
+        for at in range(reading["start"][line], reading["end"][line]):
+            text[length], length = folded[reading["offset"] + at], length + 1
+        row = reading["row"][line]
+        if row != ABSENT:
+            first = starts[row] + int(letters[starts[row]] == _LEMMA_ENDING)
+            for at in range(first, starts[row + 1] - 1):
+                text[length], length = letters[at], length + 1
+        text[length], length = _NEWLINE, length + 1
+    return length
+
+
+@inlined
 def _read(reading: Record, table: Table, word: _Word, is_shouted: bool) -> None:
-    row = _row(table.rows, word.folded)
-    is_familiar = row != ABSENT and table.traits[row, ZIPF_COLUMN] >= _FAMILIAR_ZIPF
-    if not (is_shouted or is_familiar) and _looks_like_acronym(word.written):
+    row = int(reading["traits"])
+    if not is_shouted and _looks_like_acronym(word.written) and not _is_familiar(table, row):
         _dot_each_i(word.folded)
         _as_it_stands(reading, ACRONYM_ROW, len(word.folded))
     elif len(word.written) == 1 and (row == ABSENT or _is_nominal(table, row)):
@@ -130,7 +159,7 @@ def _read(reading: Record, table: Table, word: _Word, is_shouted: bool) -> None:
         _guess(reading, table, word)
     else:
         _inflect_like(reading, table, row, 0, 0)
-        reading["form_row"] = table.forms[row]
+        reading["row"][_FORM] = table.forms[row]
 
 
 @compiled
@@ -185,9 +214,9 @@ def _guess_by_article(reading: Record, table: Table, letters: Array) -> bool:
         ):
             row = PROCLITIC_ROW if _are_same(joined[1:], bare) else NOUN_ROW
             _as_it_stands(reading, row, len(letters))
-            reading["form_start"], reading["lemma_start"] = len(joined) - len(bare), len(joined)
+            reading["start"][_FORM], reading["start"][_LEMMA] = len(joined) - len(bare), len(joined)
             for at in range(len(bare)):
-                letters[reading["form_start"] + at] = bare[at]
+                letters[reading["start"][_FORM] + at] = bare[at]
             return True
     return False
 
@@ -222,9 +251,9 @@ def _guess_by_ending(reading: Record, table: Table, letters: Array, is_name: boo
 @inlined
 def _as_it_stands(reading: Record, traits: int, length: int) -> None:
     reading["traits"], reading["is_compound"] = traits, False
-    reading["form_start"] = reading["lemma_start"] = 0
-    reading["form_end"] = reading["lemma_end"] = length
-    reading["form_row"] = reading["lemma_row"] = ABSENT
+    reading["start"][_FORM] = reading["start"][_LEMMA] = 0
+    reading["end"][_FORM] = reading["end"][_LEMMA] = length
+    reading["row"][_FORM] = reading["row"][_LEMMA] = ABSENT
 
 
 @inlined
@@ -232,7 +261,12 @@ def _inflect_like(reading: Record, table: Table, row: int, kept: int, length: in
     """The lemma is the word's first `kept` letters, and then the lemma of this row."""
     _as_it_stands(reading, row, length)
     reading["is_compound"] = kept > 0
-    reading["lemma_end"], reading["lemma_row"] = kept, table.lemmas[row]
+    reading["end"][_LEMMA], reading["row"][_LEMMA] = kept, table.lemmas[row]
+
+
+@inlined
+def _is_familiar(table: Table, row: int) -> bool:
+    return bool(row != ABSENT and table.traits[row, ZIPF_COLUMN] >= _FAMILIAR_ZIPF)
 
 
 @inlined
@@ -245,7 +279,7 @@ def _has(flags: Array, letter: int) -> bool:
     return bool(letter < len(flags) and flags[letter])
 
 
-@compiled
+@inlined
 def _looks_like_acronym(written: Array) -> bool:
     is_acronym = 1 < len(written) <= _LONGEST_ACRONYM
     for letter in written:

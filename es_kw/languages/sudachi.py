@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sudachipy.errors import SudachiError
 
 from es_kw.errors import UsageError
+from es_kw.hashing import code_points
 from es_kw.languages import words
 from es_kw.languages.lexicon import lexicon_of
 from es_kw.languages.profile import Profile
@@ -77,6 +78,12 @@ def _system_dictionary() -> sudachipy.Dictionary:
     return sudachipy.Dictionary()
 
 
+def _added_spaces(text: str, spaced: str) -> NDArray[np.intp]:
+    """Where in the text `spaced` has added a space, taken to be before any that was there."""
+    ours, theirs = (np.flatnonzero(code_points(f".{one}.") != ord(" ")) for one in (text, spaced))
+    return np.repeat(ours[:-1], np.diff(theirs - ours))
+
+
 class Sudachi:
     """A `Segmenter`. It is not thread-safe."""
 
@@ -98,19 +105,21 @@ class Sudachi:
         self._dependent = frozenset(_DEPENDENT.split())
 
     def cut(self, texts: list[str], offsets: list[int]) -> NDArray[Any]:
-        """Only the pieces that hold Japanese are cut."""
-        starts, counts = [], []
-        ends, tags = array("i"), array("i")
+        starts, pieces, counts, tags = [], [], [], array("i")
+        spaced: list[str] = []
         for text, offset in zip(texts, offsets, strict=True):
             for piece in _PIECE.finditer(text):
-                found = (
-                    list(self._tokenizer.tokenize(piece[0])) if _JAPANESE.search(piece[0]) else []
-                )
+                pieces.append(piece[0] if _JAPANESE.search(piece[0]) else "")
+                found = self._tokenizer.tokenize(pieces[-1])
                 starts.append(offset + piece.start())
                 counts.append(len(found))
-                ends.fromlist(list(map(sudachipy.Morpheme.end, found)))
                 tags.fromlist(list(map(sudachipy.Morpheme.part_of_speech_id, found)))
-        return morphemes(starts, counts, np.asarray(ends), np.asarray(tags))
+                if found:
+                    # Asking each morpheme for its end would take several times as long.
+                    spaced += str(found), " "
+        before = np.repeat(np.cumsum([0, *map(len, pieces[:-1])]), counts)
+        ends = np.maximum(_added_spaces("".join(pieces), "".join(spaced)) - before, 0)
+        return morphemes(starts, counts, ends, np.asarray(tags))
 
     def shortest_words(self, text: str) -> list[str]:
         pieces = (

@@ -13,20 +13,20 @@ import click
 import es_kw
 from es_kw.languages import profile_for
 from scripts.benchmarks.keywords_speed import Documents, cpu_seconds, in_new_process
-from scripts.benchmarks.peers import PEERS, joined
+from scripts.benchmarks.peers import PEERS, jieba_tfidf, joined
 from scripts.datasets import FURTHER_SETS, language_of, read
 from scripts.markdown import print_markdown
 
 ROUNDS = 3
 FAST_PEERS = ("yake-rust", "rapid-textrank, TextRank")
-SEGMENTER = "segmenter"
+SEGMENTER, JIEBA = "its segmenter", "jieba's tf-idf"
 
 
 def _contender(name: str, lang: str) -> Callable[[Documents], Any]:
     if name == "es-kw":
         return lambda documents: list(es_kw.extract_many(documents))
-    if name in PEERS:
-        peer = PEERS[name](lang)
+    if name != SEGMENTER:
+        peer = jieba_tfidf(lang) if name == JIEBA else PEERS[name](lang)
         return lambda documents: list(map(peer, documents))
     if lang == "zh":
         from rjieba import tag
@@ -54,12 +54,15 @@ def main(data: Path, limit: int | None, rounds: int) -> None:
         others = (SEGMENTER,) if profile_for(lang).segmentation else FAST_PEERS
         seconds = {
             one: median(in_new_process(time_set, one, lang, documents) for _ in range(rounds))
-            for one in ("es-kw", *others)
+            for one in ("es-kw", *others, *[JIEBA] * (lang == "zh"))
         }
-        best = min(others, key=seconds.__getitem__)
-        speeds = [f"{(len(documents) - 1) / seconds[one]:,.0f}" for one in ("es-kw", best)]
-        rows[name] = [speeds[0], best, speeds[1], f"{seconds[best] / seconds['es-kw']:.2f}×"]
-    print_markdown(["Documents a second", "es-kw", "Against", "Its speed", "Ratio"], rows)
+        for other in {min(others, key=seconds.__getitem__), JIEBA} & seconds.keys():
+            speeds = [f"{(len(documents) - 1) / seconds[one]:,.0f}" for one in ("es-kw", other)]
+            rows[f"{name}, against {other}"] = [
+                *speeds,
+                f"{seconds[other] / seconds['es-kw']:.2f}×",
+            ]
+    print_markdown(["Documents a second", "es-kw", "The other", "Ratio"], rows)
 
 
 if __name__ == "__main__":

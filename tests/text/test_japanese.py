@@ -1,6 +1,14 @@
+from functools import cache
+
 import pytest
+import sudachipy
+from hypothesis import given
+from hypothesis import strategies as st
 
 import es_kw
+from es_kw.languages.japanese import JAPANESE
+from es_kw.languages.sudachi import Sudachi
+from es_kw.languages.words import NOT_CUT
 from tests.texts import BY_LANGUAGE, keys, labels
 
 
@@ -52,3 +60,22 @@ def test_a_text_past_sudachis_limit_with_nowhere_to_cut():
 
 def test_a_text_that_passes_the_limit_only_when_normalised():
     assert any("キロ" in key for key in keys("その" + "㌔" * 16_000, method="tf"))
+
+
+@cache
+def tokenizer():
+    return sudachipy.Dictionary().tokenizer(sudachipy.SplitMode.C, fields={"pos"})
+
+
+@given(
+    st.lists(st.text("温泉のは東京ａb1 。\n㍿…", min_size=1, max_size=30), min_size=1, max_size=3)
+)
+def test_morphemes_end_where_sudachi_says_but_for_spaces(texts):
+    texts, offsets = [f"{text}に" for text in texts], [100, 200, 300][: len(texts)]
+    found = Sudachi(JAPANESE, None).cut(texts, offsets)
+    expected = [
+        (offset + len(text[: morpheme.end()].rstrip(" ")), morpheme.part_of_speech_id())
+        for text, offset in zip(texts, offsets, strict=True)
+        for morpheme in tokenizer().tokenize(text)
+    ]
+    assert found[found["part_of_speech"] != NOT_CUT].tolist() == expected
