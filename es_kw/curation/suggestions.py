@@ -28,17 +28,18 @@ TEMPLATE_KEYS, TOGETHER = 3, 0.6
 LEADING_SHARE, LONGER_KEYS = 0.5, 10
 MAX_COMPARED_KEYS = 500
 # Spaces, hyphens and the like, unless they stand between digits.
-_JOINTS = re.compile(r"(?<=\D)[ ・'’_-]+|(?<=\d)[ ・'’_-]+(?=\D)")
+_JOINTS = re.compile(r"[ ・'’_-](?:(?<!\d.)[ ・'’_-]*+|[ ・'’_-]*+(?!\d))")
 # colour, centre, organise, catalogue, anaemia, and the long vowel that may end a katakana word.
+# Each begins with its own letters, which `re` finds many times faster than what stands before them.
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"(?<=\w{3})our", "or"),
-        (r"(?<=\w{2}[bt])re\b", "er"),
-        (r"(?<=\w{3}[iy])s(?=e|ation|ing)", "z"),
-        (r"(?<=\w{3}log)ue\b", ""),
-        (r"(?<=[dnph])ae(?=[a-z]{3})", "e"),
-        (r"(?<=\w{4})ー\b", ""),
+        (r"our(?<=\w{3}our)", "or"),
+        (r"re(?<=\w{2}[bt]re)\b", "er"),
+        (r"s(?<=\w{3}[iy]s)(?=e|ation|ing)", "z"),
+        (r"ue(?<=\w{3}logue)\b", ""),
+        (r"ae(?<=[dnph]ae)(?=[a-z]{3})", "e"),
+        (r"ー(?<=\w{4}ー)\b", ""),
     ]
 ]
 
@@ -99,8 +100,9 @@ def _spellings(
     sample: Sample, languages: dict[int, str | None]
 ) -> Iterator[tuple[Sequence[int], str]]:
     groups = defaultdict(list)
-    for term, language in languages.items():
-        groups[_letters(sample.keys[term], language)].append(term)
+    phrases = [_with_singular_head(sample.keys[term], its) for term, its in languages.items()]
+    for term, letters in zip(languages, _letters(phrases), strict=False):
+        groups[letters].append(term)
     several = [
         terms[:MAX_MERGED_KEYS]
         for letters, terms in groups.items()
@@ -111,14 +113,18 @@ def _spellings(
         yield terms, f"spellings, in {' and '.join(map(str, sample.df[terms]))} sampled documents"
 
 
-def _letters(key: str, language: str | None) -> str:
-    """What the spellings of one phrase have in common."""
+def _with_singular_head(key: str, language: str | None) -> str:
+    """A single word's plural is left alone: "arms" are not an "arm"."""
     modifiers, _, last = key.rpartition(" ")
-    # A single word's plural is left alone: "arms" are not an "arm".
-    text = f"{modifiers} {singular(last, language)}" if modifiers else key
+    return f"{modifiers} {singular(last, language)}" if modifiers else key
+
+
+def _letters(phrases: list[str]) -> list[str]:
+    """For each phrase, what its spellings have in common."""
+    text = "\n".join(phrase.replace("\n", " ") for phrase in phrases)
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
-    return _JOINTS.sub("", text)
+    return _JOINTS.sub("", text).split("\n")
 
 
 def _acronyms(

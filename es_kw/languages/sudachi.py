@@ -18,8 +18,11 @@ from es_kw.languages.profile import Profile
 from es_kw.languages.scripts import HAN, HIRAGANA, KATAKANA
 from es_kw.languages.segmenting import morphemes
 
-# Far below Sudachi's limit of 49,149 bytes, and cut at the end of a sentence where there is one.
-_PIECE = re.compile(r".{1,2000}(?:[。\n]|\Z)|.{1,2000}[、 をは]|.{1,2000}", re.DOTALL)
+# A few sentences, which Sudachi cuts quicker than a long text. One that is too long is broken far
+# below Sudachi's limit of 49,149 bytes.
+_PIECE = re.compile(
+    r".{1,300}(?:[。\n]|\Z)|[^。\n]{1,2000}+(?:[。\n]|\Z)|.{1,2000}[、 をは]|.{1,2000}", re.DOTALL
+)
 _JAPANESE = re.compile(f"[{HIRAGANA.characters}{KATAKANA.characters}{HAN.characters}]")
 _KATAKANA = re.compile(f"[{KATAKANA.characters}・]+")
 _HIRAGANA = re.compile(f"[{HIRAGANA.characters}ー]+")

@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -27,7 +28,7 @@ Documents = list[dict[str, Any]]
 ROUNDS = 3
 WARM_UP = {"title": "Heat pumps", "text": "A heat pump warms the house. It needs little power."}
 JAPANESE_WARM_UP = "図書館で絵本を借りた。"
-JAPANESE_ARTICLES = 3000
+JAPANESE_ARTICLES, ARTICLES_PER_TURN = 3000, 300
 SLOW_PEER = "YAKE"  # Timed in one round only.
 
 
@@ -61,17 +62,27 @@ def time_one_call(contender: str, documents: Documents) -> float:
     return median(cpu_seconds(lambda one=one: call(one)) for one in documents)
 
 
-def time_japanese(contender: str, documents: Documents) -> float:
-    if contender == "es-kw":
-        es_kw.extract(JAPANESE_WARM_UP)
-        return cpu_seconds(lambda: list(es_kw.extract_many(documents)))
+def time_japanese(documents: Documents) -> list[float]:
+    """Ours, then Sudachi's. They take turns, since the speed of both drifts widely."""
     from sudachipy import Dictionary
 
     tokenizer = Dictionary().tokenizer()
+
+    def ours(some: Documents) -> object:
+        return list(es_kw.extract_many(some))
+
+    def theirs(some: Documents) -> object:
+        texts = map(joined, some)
+        pieces = (text[at : at + 4000] for text in texts for at in range(0, len(text), 4000))
+        return [len(tokenizer.tokenize(piece)) for piece in pieces]
+
+    es_kw.extract(JAPANESE_WARM_UP)
     tokenizer.tokenize(JAPANESE_WARM_UP)
-    texts = map(joined, documents)
-    pieces = [text[at : at + 4000] for text in texts for at in range(0, len(text), 4000)]
-    return cpu_seconds(lambda: [len(tokenizer.tokenize(piece)) for piece in pieces])
+    seconds = {ours: 0.0, theirs: 0.0}
+    for turn, start in enumerate(range(0, len(documents), ARTICLES_PER_TURN)):
+        for work in (ours, theirs) if turn % 2 else (theirs, ours):
+            seconds[work] += cpu_seconds(partial(work, documents[start:][:ARTICLES_PER_TURN]))
+    return list(seconds.values())
 
 
 def time_large(text: str) -> tuple[float, float]:
@@ -110,9 +121,8 @@ def single_figures(data: Path) -> None:
     ours, theirs = compare(time_one_call, ["es-kw", "yake-rust"], read(data, ENGLISH_SETS[0]))
     rows["One call on an abstract; yake-rust"] = row(ours, theirs, f"{theirs / ours:.1f}× as fast")
     articles = read(data, "corpus-ja-livedoor")[::2][:JAPANESE_ARTICLES]
-    ours, theirs = (
-        t / len(articles) for t in compare(time_japanese, ["es-kw", "Sudachi"], articles)
-    )
+    rounds = [in_new_process(time_japanese, articles) for _ in range(ROUNDS)]
+    ours, theirs = (median(seconds) / len(articles) for seconds in zip(*rounds, strict=True))
     rows["A Japanese article; Sudachi's tokenising"] = row(
         ours, theirs, f"{theirs / ours:.0%} of its speed"
     )
