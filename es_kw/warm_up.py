@@ -11,6 +11,7 @@ from es_kw.settings import DEFAULT_TARGET
 from es_kw.stored import pack, packed_fields
 
 _TEXT = "A heat pump warms the café."
+_JAPANESE = "温泉旅館の露天風呂に入った。"
 _LEMMA = "ऊर्जा"  # Hindi has the smallest table of lemmas.
 
 
@@ -21,6 +22,12 @@ def warm_extraction() -> None:
     current_keys("heat-pumps", DEFAULT.code)
     extract(_LEMMA)
     zipf(_LEMMA, None)
+
+
+def load_extractor() -> None:
+    """For a server. A build has no Sudachi, and needs none to compile."""
+    extract(_JAPANESE)
+    warm_extraction()
 
 
 def warm_faceting() -> None:

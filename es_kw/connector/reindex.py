@@ -15,9 +15,9 @@ from es_kw.connector.workers import Workers
 from es_kw.errors import EsKwError
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import describe
-from es_kw.index.mapping import inherit_rules
 from es_kw.index.overrides import SettingsOverrides
 from es_kw.index.reader import Hit, Span, count, source_pages
+from es_kw.index.rules import inherit_rules
 from es_kw.index.source import UnreadableSourceError, parse
 from es_kw.index.transport import AnyClient, as_client
 
@@ -67,14 +67,14 @@ def reindex(
         report.dry_run = dry_run
         indices = describe(cluster, index)
         jobs = first_jobs(sweeper, indices, overrides)
-        if not dry_run:
-            inherit_rules(cluster, indices, overrides.target_in(indices))
         if dry_run:
             _sample(sweeper, jobs)
-        elif recorded := record_jobs(sweeper, jobs):
-            sweeper.settle(recorded)
-        elif report.refused:
-            raise EsKwError("\n".join(report.refused.values()))
+        else:
+            inherit_rules(cluster, indices, overrides.target_in(indices))
+            if recorded := record_jobs(sweeper, jobs):
+                sweeper.settle(recorded)
+            elif report.refused:
+                raise EsKwError("\n".join(report.refused.values()))
     report.seconds = round(time.monotonic() - started, 3)
     return report
 

@@ -43,9 +43,7 @@ class Report(msgspec.Struct, kw_only=True):
     byte_exact: int = 0
     empty: int = 0
     unsupported_language: int = 0
-    needs_extra: dict[
-        str, int
-    ] = {}  # Those of the unsupported that an extra would read, by its name.
+    needs_extra: dict[str, int] = {}  # The unsupported that an extra would read, by its name.
     truncated: int = 0
     seconds: float = 0.0
     failures: list[Failure] = []  # At most 1,000 a shard are named.

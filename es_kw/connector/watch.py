@@ -14,8 +14,9 @@ from es_kw.errors import EsKwError, UsageError
 from es_kw.fields import mapped_fields
 from es_kw.index.cluster import Cluster, StoppedError
 from es_kw.index.indices import Index, describe
-from es_kw.index.mapping import inherit_rules, was_removed
+from es_kw.index.mapping import was_removed
 from es_kw.index.overrides import SettingsOverrides, newest_settings
+from es_kw.index.rules import inherit_rules
 from es_kw.index.shards import Checkpoints, read_checkpoints
 from es_kw.index.state import OWN_INDICES
 from es_kw.index.transport import AnyClient, as_client

@@ -12,8 +12,8 @@ from es_kw.faceting.catalog import catalogs_of
 from es_kw.faceting.options import check_flag, check_name, strings
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import Index, describe
-from es_kw.index.mapping import change_rules
 from es_kw.index.overrides import SettingsOverrides, newest_settings
+from es_kw.index.rules import change_rules
 from es_kw.index.transport import AnyClient, as_client
 
 NAMED_IN_A_NOTE = 5

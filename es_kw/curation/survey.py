@@ -27,7 +27,7 @@ from es_kw.index.cluster import Cluster
 from es_kw.index.indices import Index, describe
 from es_kw.index.layout import Layout, shared_layout
 from es_kw.index.overrides import SettingsOverrides
-from es_kw.index.query import Dsl, Query, check_query, narrowed, text_of, text_query
+from es_kw.index.query import Dsl, Query, check_query, narrowed, searched_text, text_query
 from es_kw.index.transport import AnyClient, as_client, path_of
 
 DEFAULT_SIZE = 20
@@ -91,7 +91,7 @@ def index_keywords(
     reader = _Reader(cluster, index, layout, _sample_size(indices))
     whole, documents = reader.sample({"match_all": {}})
     sample, total = (whole, documents) if "match_all" in part else reader.sample(part)
-    screen = Screen(text_of(query), FacetOptions(), layout.rules)
+    screen = Screen(searched_text(query), FacetOptions(), layout.rules)
     templates = template_keys(whole) if whole.hits else {}
     if total < documents:
         scores = _standing_out(sample, total, whole, documents)

@@ -17,7 +17,7 @@ from es_kw.faceting.offer import Offer
 from es_kw.faceting.options import MAX_HITS, FacetOptions, check_name
 from es_kw.faceting.result import Facets
 from es_kw.fields import field_values
-from es_kw.index.query import Query, check_query, text_of
+from es_kw.index.query import Query, check_query, searched_text
 from es_kw.languages import profile_for
 from es_kw.options import REVISION, Options
 from es_kw.settings import DEFAULT_TARGET
@@ -56,7 +56,7 @@ def facets_from_hits(
     chosen = FacetOptions.given(options)
     stored = merged(stored_keywords(hits, target, Options(lang=lang).lang, upgrade=False), rules)
     distinct = _first_of_each_group(hits, stored, chosen.group_by) if chosen.group_by else stored
-    context = Context(text_of(query), len(hits), rules=rules)
+    context = Context(searched_text(query), len(hits), rules=rules)
     offer = Offer(distinct, context, chosen, only_held=True)
     held = Counter(key for one in stored if one for key in one.keys)
     for key in chosen.given_keys:

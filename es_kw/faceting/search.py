@@ -18,7 +18,7 @@ from es_kw.faceting.result import Facets
 from es_kw.faceting.searches import FacetQuery, facet_searches
 from es_kw.index.layout import Layout
 from es_kw.index.query import Dsl, Query
-from es_kw.index.transport import AnyClient, Client, as_client, path_of
+from es_kw.index.transport import AnyClient, Client, as_client
 
 
 def facets(
@@ -119,7 +119,3 @@ class FacetSearch:
 
     def narrowed_dsl(self, layout: Layout) -> Dsl:
         return self._asked.narrowed_dsl(layout)
-
-    def send(self, body: Dsl) -> dict[str, Any]:
-        answer: dict[str, Any] = self.client.json("POST", path_of(self.scope.name, "_search"), body)
-        return answer

@@ -24,8 +24,8 @@ from es_kw.index.query import (
     is_cheap,
     is_unranked,
     narrowed,
+    searched_text,
     takes_nearest,
-    text_of,
     text_query,
 )
 from es_kw.settings import DEFAULT_TARGET
@@ -81,7 +81,7 @@ def facet_searches(asked: FacetQuery, layout: Layout, background: Background) ->
         stored = stored_keywords(top, layout.settings.target, layout.settings.options.lang)
     if not isinstance(options.weights, str):
         options = replace(options, weights=list(options.weights)[: len(top)])
-    context = Context(text_of(asked.query), total, background, layout.rules)
+    context = Context(searched_text(asked.query), total, background, layout.rules)
     offer = Offer(merged(stored, layout.rules), context, options)
 
     # Every match has a key that is selected by itself, and none has an excluded key.

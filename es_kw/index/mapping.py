@@ -1,30 +1,26 @@
 """Our fields and our settings in an index's mapping."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from es_kw.curation.rules import Rules, meta_with, recorded_rules, shared_rules
 from es_kw.errors import EsKwError
 from es_kw.fields import Definition, definition_of, mapped_fields, values_at
 from es_kw.index.cluster import Cluster
-from es_kw.index.failures import ClusterError
 from es_kw.index.indices import Index
 from es_kw.index.reader import Span, pages
 from es_kw.index.source import parse
 from es_kw.index.transport import path_of
-from es_kw.settings import DEFAULT_TARGET, META_KEY, Settings, recorded_settings
+from es_kw.settings import DEFAULT_TARGET, META_KEY, Settings
 from es_kw.stored import field_names, marks_field, packed_fields, stored_in_source
 
 MAX_KEY_CHARS = 256  # The customary ignore_above; a longer key is not stored.
 # In format 1, and under OpenSearch's derived source, the packed field is not binary.
 _PACKED_AS_KEYWORD = {"type": "keyword", "index": False}
 _WITHOUT_EFFECT = {"eager_global_ordinals", "meta", "norms", "store"}
-_RULES_PATIENCE_S = 60.0  # As long as a busy master may take over one change of mapping.
 _DEFAULTS = {"keyword": {"index": True, "doc_values": True}}
 
 
@@ -145,50 +141,6 @@ def record(cluster: Cluster, index: Index, target: str, settings: Settings | Non
                 **(definition_of(mapping, target) or {}),
             }
     cluster.json("PUT", path, {"_meta": {**meta, META_KEY: entries}, "properties": missing})
-
-
-def change_rules(
-    cluster: Cluster, name: str, target: str, changed: Callable[[Definition], Rules]
-) -> None:
-    """Record the rules that `changed` makes of the index's mapping as it is now."""
-    path = path_of(name, "_mapping")
-    # `_meta` is replaced whole and has no version, so look again in case another write undid ours.
-    for _ in cluster.attempts(_RULES_PATIENCE_S):
-        mapping = cluster.json("GET", path)[name]["mappings"]
-        meta = meta_with(mapping, target, changed(mapping))
-        if meta == mapping.get("_meta"):
-            return
-        cluster.json("PUT", path, {"_meta": meta})
-    raise EsKwError(f"Something else keeps changing the _meta of index '{name}'. Try again.")
-
-
-def inherit_rules(cluster: Cluster, indices: Sequence[Index], target: str) -> None:
-    """Copy the rules of the indices behind a name to a new one, so that they outlive those.
-
-    `indices` come oldest first. One that only a pattern joins to the others is new until it has
-    settings of its own: after that it may be another application's.
-    """
-    ruled: list[Index] = []
-    for index in indices:
-        if recorded_rules(index.mappings, target) is not None:
-            ruled.append(index)
-            continue
-        is_new = target not in recorded_settings(index.mappings)
-        older = (one.mappings for one in ruled if is_new or _share_a_name(one, index))
-        if rules := shared_rules(older, target):
-            # A closed or blocked index is reported by the run. The others' rules still cover it.
-            with suppress(ClusterError):
-                change_rules(cluster, index.name, target, partial(_own_or, rules, target))
-
-
-def _share_a_name(one: Index, other: Index) -> bool:
-    in_one_stream = one.data_stream is not None and one.data_stream == other.data_stream
-    return in_one_stream or not one.aliases.keys().isdisjoint(other.aliases)
-
-
-def _own_or(inherited: Rules, target: str, mapping: Definition) -> Rules:
-    own = recorded_rules(mapping, target)
-    return inherited if own is None else own
 
 
 def was_removed(mapping: Definition, target: str) -> bool:

@@ -81,7 +81,7 @@ def phrase_query(phrase: str, groups: Sequence[FieldGroup]) -> Dsl:
     return in_any_group(groups, phrase, {"type": "phrase"})
 
 
-def text_of(query: Query) -> str:
+def searched_text(query: Query) -> str:
     """What was searched for: the text itself, or that of the query's full-text leaves."""
     if isinstance(query, str):
         return query

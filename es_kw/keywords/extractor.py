@@ -19,7 +19,7 @@ from es_kw.languages import DEFAULT, LANGUAGES, PROFILES
 from es_kw.languages.lookup import lexicon_for
 from es_kw.languages.profile import Profile
 from es_kw.markup.blocks import Block, Role
-from es_kw.markup.broken_words import Vocabulary
+from es_kw.markup.broken_words import KnownWords
 from es_kw.markup.reading import read_blocks
 from es_kw.options import METHODS, Options
 from es_kw.text.analysis import TextAnalysis
@@ -38,16 +38,16 @@ def _zipf(language: str, word: str) -> float:
     return lexicon_for(language).zipf(word)
 
 
-def _vocabulary(profile: Profile) -> Vocabulary:
+def _known_words(profile: Profile) -> KnownWords:
     """For joining broken words. The default language's table is nearly always loaded anyway."""
     listed = "" if profile is DEFAULT else " ".join(profile.function_words.values())
-    return Vocabulary(
+    return KnownWords(
         partial(_zipf, profile.code), profile.closes_compounds, frozenset(listed.split())
     )
 
 
 _LEXICONS = tuple(
-    _vocabulary(one) for one in PROFILES if not one.has_lemmas and not one.segmentation
+    _known_words(one) for one in PROFILES if not one.has_lemmas and not one.segmentation
 )
 
 

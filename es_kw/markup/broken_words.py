@@ -8,7 +8,7 @@ from typing import NamedTuple
 from es_kw.markup.characters import PAST_LATIN, UNSPACED
 
 
-class Vocabulary(NamedTuple):
+class KnownWords(NamedTuple):
     """What is known of one language's words."""
 
     zipf: Callable[[str], float]  # log10 of a lower-case word's uses per billion; 0 if unknown.
@@ -17,8 +17,8 @@ class Vocabulary(NamedTuple):
     function_words: frozenset[str] = frozenset()
 
 
-Lexicons = Sequence[Vocabulary]
-_NO_VOCABULARY = Vocabulary(lambda _word: 0.0)
+Lexicons = Sequence[KnownWords]
+_NONE_KNOWN = KnownWords(lambda _word: 0.0)
 
 _LETTER = r"[^\W\d_]"
 _GAP = r"(?: ?\n\n?[ \t]*+|[ \t]++\n[ \t]*+| )"
@@ -54,7 +54,7 @@ def join_hyphenated(text: str, lexicons: Lexicons) -> str:
     if "\u2010" in text or "\u2011" in text:
         text = _OTHER_HYPHEN.sub("-", text)
     pieces: list[str] = []
-    done, vocabulary = 0, None
+    done, known = 0, None
     joints: dict[tuple[str, str, bool], str | None] = {}
     for cut in _cuts(text):
         at_line_end = "\n" in cut[1]
@@ -64,10 +64,10 @@ def join_hyphenated(text: str, lexicons: Lexicons) -> str:
         start = cut.start() - len(_NOT_LETTER.split(backwards, 1)[0])
         halves = text[start : cut.start()], cut[2], at_line_end
         if halves not in joints:
-            vocabulary = vocabulary or _vocabulary_of(text, lexicons)
+            known = known or _known_words_for(text, lexicons)
             in_compound = text[start - 1 : start] == "-" or text.startswith("-", cut.end())
             nearby = text[max(start - _NEARBY_CHARS, 0) : start + _NEARBY_CHARS]
-            joints[halves] = _joint(*halves, in_compound, nearby, vocabulary)
+            joints[halves] = _joint(*halves, in_compound, nearby, known)
         if (joint := joints[halves]) is not None:
             pieces += text[done : cut.start()], joint
             done = cut.start(2)
@@ -84,14 +84,14 @@ def _cuts(text: str) -> Iterator[re.Match[str]]:
 
 
 def _joint(
-    left: str, right: str, at_line_end: bool, in_compound: bool, nearby: str, vocabulary: Vocabulary
+    left: str, right: str, at_line_end: bool, in_compound: bool, nearby: str, known: KnownWords
 ) -> str | None:
     """What belongs between two halves: nothing, a hyphen, or (None) what is there now."""
     closed = "-" if at_line_end else None  # A hyphen before a space may also be a dash.
     # Nobody breaks a word after one letter or before a capital: "X-ray", "DNA-binding", "pre-Inca".
     if len(left) == 1 or left.isupper() != right.isupper() or right.istitle():
         return closed
-    joined = vocabulary.zipf((left + right).lower())
+    joined = known.zipf((left + right).lower())
     if right in _LINKING_WORDS:  # Or the end of "col-or" and "thous-and".
         return "" if joined else None
     if joined >= _COMMON_ZIPF:
@@ -102,30 +102,30 @@ def _joint(
         return "-"
     if tail + right in nearby:
         return ""
-    if vocabulary.closes_compounds and (at_line_end or len(right) > _LONGEST_ENDING):
+    if known.closes_compounds and (at_line_end or len(right) > _LONGEST_ENDING):
         return ""
     shorter = min(len(left), len(right))
     # A half that is rarer than the whole is no word in its own right, as in "photo-voltaic".
-    rarer = min(vocabulary.zipf(left.lower()), vocabulary.zipf(right.lower()))
+    rarer = min(known.zipf(left.lower()), known.zipf(right.lower()))
     if joined >= _RARE_ZIPF and (shorter <= _LONGEST_ENDING or rarer <= joined):
         return ""
-    left_is_word, right_is_word = (_is_word(half, nearby, vocabulary) for half in (left, right))
+    left_is_word, right_is_word = (_is_word(half, nearby, known) for half in (left, right))
     may_be_compound = not joined and (in_compound or shorter > _LONGEST_SYLLABLE)
     if right_is_word and (left_is_word or may_be_compound):
         return closed
-    is_cut = vocabulary is not _NO_VOCABULARY and (not right_is_word or left.islower())
+    is_cut = known is not _NONE_KNOWN and (not right_is_word or left.islower())
     return "" if joined or at_line_end or is_cut else None
 
 
-def _is_word(half: str, nearby: str, vocabulary: Vocabulary) -> bool:
+def _is_word(half: str, nearby: str, known: KnownWords) -> bool:
     """Lexicons hold "ing" and "tion" too, so a short half must be common or stand alone nearby."""
     least = _RARE_ZIPF if len(half) > _LONGEST_SYLLABLE else _COMMON_ZIPF
-    if vocabulary.zipf(half.lower()) >= (least if len(half) > _LONGEST_ENDING else _EVERYDAY_ZIPF):
+    if known.zipf(half.lower()) >= (least if len(half) > _LONGEST_ENDING else _EVERYDAY_ZIPF):
         return True
     return nearby.count(f" {half} ") > nearby.count(f"- {half} ")
 
 
-def _vocabulary_of(text: str, lexicons: Lexicons) -> Vocabulary:
+def _known_words_for(text: str, lexicons: Lexicons) -> KnownWords:
     """The first that knows the text's words. Any other would take each word for a fragment."""
     start = max(len(text) - _SAMPLE_CHARS, 0) // 2
     sample = text[start : start + _SAMPLE_CHARS].split()
@@ -135,15 +135,15 @@ def _vocabulary_of(text: str, lexicons: Lexicons) -> Vocabulary:
         if len(word) > _LONGEST_ENDING and word.isalpha() and word.islower() and before[-1] != "-"
     ]
     if 2 * sum(word[0] >= PAST_LATIN for word in words) > len(words):
-        return _NO_VOCABULARY  # Asking would load every table in vain.
-    for vocabulary in lexicons:
-        listed = vocabulary.function_words
+        return _NONE_KNOWN  # Asking would load every table in vain.
+    for known in lexicons:
+        listed = known.function_words
         is_judged = listed and len(sample) >= _LEAST_JUDGED_WORDS
         if is_judged and sum(word in listed for word in sample) < _FUNCTION_SHARE * len(sample):
             continue
-        if sum(vocabulary.zipf(word) >= _RARE_ZIPF for word in words) >= _KNOWN_SHARE * len(words):
-            return vocabulary
-    return _NO_VOCABULARY
+        if sum(known.zipf(word) >= _RARE_ZIPF for word in words) >= _KNOWN_SHARE * len(words):
+            return known
+    return _NONE_KNOWN
 
 
 def join_unspaced(text: str) -> str:

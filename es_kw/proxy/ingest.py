@@ -23,10 +23,10 @@ from es_kw.proxy.headers import Headers, value_of
 from es_kw.proxy.lookups import Lookups
 from es_kw.proxy.request import Kind, Request
 from es_kw.terminal import printable
+from es_kw.warm_up import load_extractor
 from es_kw.web.bodies import SMALL_BODY_BYTES
 from es_kw.web.metrics import Metrics
 from es_kw.web.queues import BusyError, ProcessQueue, WorkQueue
-from es_kw.web.warm_up import load_extractor
 
 BATCH_BYTES = 500_000
 MAX_INDICES = 100  # Looked up for one request.

@@ -21,9 +21,8 @@ from es_kw.service import schemas
 from es_kw.service.config import Config
 from es_kw.service.hits import HitReader
 from es_kw.service.validation import InvalidRequestError, json_object, validated
-from es_kw.warm_up import warm_faceting
+from es_kw.warm_up import load_extractor, warm_faceting
 from es_kw.web.client import ImpatientClient
-from es_kw.web.warm_up import load_extractor
 
 ENRICHER_FRESH_S = 60.0  # It is made again sooner if the index's layout changes.
 

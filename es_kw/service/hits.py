@@ -12,7 +12,7 @@ from es_kw.faceting.searches import is_partial
 from es_kw.fields import field_values
 from es_kw.index.failures import ClusterError
 from es_kw.index.layout import Layout
-from es_kw.index.query import FieldGroup, text_of, text_query
+from es_kw.index.query import FieldGroup, searched_text, text_query
 from es_kw.index.transport import Client, path_of
 from es_kw.markup.blocks import Block
 from es_kw.markup.reading import read_blocks, visible_text
@@ -91,7 +91,7 @@ class HitReader:
             "track_total_hits": False,
             "_source": paths.source_filter(),
         }
-        text = text_of(search.query)
+        text = searched_text(search.query)
         if text.strip():
             answer = self._highlighted(search.scope.name, body, _highlight(text, layout, paths))
         else:

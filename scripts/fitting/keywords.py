@@ -51,7 +51,7 @@ NOISY_SET = "en-kpcrowd"  # Its 49 keys an article include verbs and stray words
 NOISY_CORRECTION_DECAY = 0.0003
 
 
-class Recipe(NamedTuple):
+class Training(NamedTuple):
     set_weights: Mapping[str, float]
     settings: Hyperparameters
     correction_decay: float = 1.0
@@ -62,19 +62,19 @@ def _english_support(share: float) -> dict[str, float]:
     return {name: share * ENGLISH_WEIGHTS[name] for name in ENGLISH_WEIGHTS if name != "en-papyrus"}
 
 
-def _european(own_weights: Mapping[str, float]) -> Recipe:
+def _european(own_weights: Mapping[str, float]) -> Training:
     weights = _english_support(0.3) | dict.fromkeys(EUROPEAN_SETS, 0.4) | dict(own_weights)
-    return Recipe(weights, Hyperparameters(steps=1000))
+    return Training(weights, Hyperparameters(steps=1000))
 
 
 # A language with few documents gets few steps, since a longer fit learns them by heart.
-RECIPES = {
-    "english": Recipe(ENGLISH_WEIGHTS, Hyperparameters(linear_decay=0.01), correction_decay=0.01),
-    "japanese": Recipe(
+TRAINING = {
+    "english": Training(ENGLISH_WEIGHTS, Hyperparameters(linear_decay=0.01), correction_decay=0.01),
+    "japanese": Training(
         _english_support(1) | {JAPANESE_SET: 1},
         Hyperparameters(steps=600, linear_decay=0.003),
     ),
-    "french": Recipe(
+    "french": Training(
         _english_support(0.4)
         | dict.fromkeys(EUROPEAN_SETS, 0.1)
         | {FRENCH_NEWS: 4, "fr-taln": 0.3, "fr-papyrus": 0.3, "pt-bn": 0.6},
@@ -84,8 +84,8 @@ RECIPES = {
     "spanish": _european({"es-wicc": 3}),
     "portuguese": _european({"pt-bn": 3}),
     "russian": _european({RUSSIAN_SET: 5}),
-    "chinese": Recipe(_english_support(0.1) | {CHINESE_SET: 3}, Hyperparameters(steps=1000)),
-    "korean": Recipe(_english_support(0.3) | {KOREAN_SET: 3}, Hyperparameters(steps=600)),
+    "chinese": Training(_english_support(0.1) | {CHINESE_SET: 3}, Hyperparameters(steps=1000)),
+    "korean": Training(_english_support(0.3) | {KOREAN_SET: 3}, Hyperparameters(steps=600)),
     "european": _european(dict.fromkeys(EUROPEAN_SETS, 1)),  # For a language with no set.
 }
 # Each is its language's only set, or its only news. Any other set is left out whole.
@@ -140,16 +140,16 @@ class Corpus:
         without_fold: tuple[str, int] | None = None,
         ignored: tuple[str, ...] = (),
     ) -> Floats:
-        recipe, sets = RECIPES[model], []
-        for name, weight in recipe.set_weights.items():
+        training, sets = TRAINING[model], []
+        for name, weight in training.set_weights.items():
             if name.removesuffix(OPENINGS) in without:
                 continue
             examples = self.examples(name)
             if without_fold and name == without_fold[0]:
                 examples = examples.only(examples.document % FOLDS != without_fold[1])
-            decay = NOISY_CORRECTION_DECAY if name == NOISY_SET else recipe.correction_decay
+            decay = NOISY_CORRECTION_DECAY if name == NOISY_SET else training.correction_decay
             sets.append(TrainingSet(examples, weight, decay))
-        return fit(sets, recipe.settings, list(map(SIGNAL_NAMES.index, ignored)))
+        return fit(sets, training.settings, list(map(SIGNAL_NAMES.index, ignored)))
 
     def _measure(self, name: str) -> Examples:
         documents = self.documents(name.removesuffix(OPENINGS))

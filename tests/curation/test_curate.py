@@ -9,7 +9,7 @@ from es_kw.errors import StoredFormatError, UsageError
 from es_kw.index import layout as layouts
 from es_kw.index.cluster import Cluster
 from es_kw.index.indices import describe
-from es_kw.index.mapping import inherit_rules
+from es_kw.index.rules import inherit_rules
 from tests.faceting.indices import create, document, energy_documents
 
 

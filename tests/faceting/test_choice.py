@@ -11,7 +11,7 @@ from es_kw.faceting.junk import faults_of
 from es_kw.faceting.offer import Offer
 from es_kw.faceting.options import FacetOptions
 from es_kw.faceting.padding import padded_queries
-from es_kw.index.query import text_of
+from es_kw.index.query import searched_text
 from es_kw.stored import Stored
 from tests.faceting.oracle import as_hit
 
@@ -47,7 +47,7 @@ def test_a_query_clause_has_the_words_of_its_text_leaves():
         {"nested": {"path": "notes", "query": {"query_string": {"query": "notes.body:coil"}}}},
     ]
     query = {"bool": {"must": must, "filter": {"term": {"status": "published"}}}}
-    assert text_of(query).split() == ["heat", "pump", "coil"]
+    assert searched_text(query).split() == ["heat", "pump", "coil"]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from functools import partial
 
 from es_kw.languages.lookup import lexicon_for
-from es_kw.markup.broken_words import Vocabulary
+from es_kw.markup.broken_words import KnownWords
 from es_kw.markup.reading import read_blocks
 
 
@@ -11,7 +11,7 @@ def _zipf(code, word):
     return lexicon_for(code).zipf(word)
 
 
-LEXICONS = [Vocabulary(partial(_zipf, "en")), Vocabulary(partial(_zipf, "de"), True)]
+LEXICONS = [KnownWords(partial(_zipf, "en")), KnownWords(partial(_zipf, "de"), True)]
 
 
 def read(value, *arguments):
