@@ -222,3 +222,14 @@ def test_a_short_foreign_title_brings_in_no_language():
 
     assert languages(text + title) == {"fi"}
     assert languages(text + SENTENCES["sv"][0] + " " + title) == {"fi", "sv"}
+
+
+@pytest.mark.slow
+def test_a_broken_word_loads_no_table_of_another_language():
+    program = """if True:
+        import es_kw
+        from es_kw.languages.lookup import lexicon_for
+        es_kw.extract("Kaupungin kirjasto avasi uuden luku- salin, jossa opiskelijat voivat lukea "
+            "rauhassa iltaisin ja viikonloppuisin koko talven ajan.")
+        assert lexicon_for.cache_info().currsize == 2  # English is always asked."""
+    subprocess.run([sys.executable, "-c", program], check=True)
