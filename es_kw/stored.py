@@ -103,13 +103,14 @@ def unpack(value: object) -> Stored | None:
 
 def _with_each_key_once(stored: Stored) -> Stored:
     """The ranking of facets depends on that."""
-    keys = list(dict.fromkeys(stored.keys))
-    counts, labels = (
-        dict(zip(stored.keys[::-1], column[::-1], strict=True))
-        for column in (stored.counts, stored.labels)
-    )
+    first: dict[str, int] = {}
+    for at, key in enumerate(stored.keys):
+        first.setdefault(key, at)
     return msgspec.structs.replace(
-        stored, keys=keys, counts=[*map(counts.get, keys)], labels=[*map(labels.get, keys)]
+        stored,
+        keys=list(first),
+        counts=[stored.counts[at] for at in first.values()],
+        labels=[stored.labels[at] for at in first.values()],
     )
 
 

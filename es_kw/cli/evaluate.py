@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _SHOWN_PHRASES = 4  # Of a document's tags and keywords, in the table.
 
 
-@click.command(short_help="Score the keywords against tags that people gave.")
+@click.command()
 @tagged_input_options
 @extraction_options([method for method in METHODS if method != "tfidf"], top=10)
 @format_option

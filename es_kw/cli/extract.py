@@ -29,7 +29,7 @@ def _text_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
     return name
 
 
-@click.command(short_help="Print the keywords of files or of standard input.")
+@click.command()
 @click.argument(
     "files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 )

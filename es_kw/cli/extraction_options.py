@@ -1,18 +1,16 @@
 """The options that `extract`, `reindex` and `watch` share, and the word lists that they name."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
 from es_kw.cli.files import read_lines
+from es_kw.cli.stacking import Command, stacked
 from es_kw.languages import LANGUAGES
 from es_kw.markup.blocks import MARKUPS
 from es_kw.options import MAX_TOP
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -30,7 +28,7 @@ def extraction_options(methods: Sequence[str], top: int) -> Callable[[Command], 
         ),
         text_options,
     ]
-    return partial(_decorated, options)
+    return stacked(*options)
 
 
 def text_options(command: Command) -> Command:
@@ -67,13 +65,7 @@ def text_options(command: Command) -> Command:
         ),
         click.option("--selector", metavar="CSS", help="Read only these parts of an HTML page."),
     ]
-    return _decorated(options, command)
-
-
-def _decorated(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return stacked(*options)(command)
 
 
 def read_list(_: click.Context, __: click.Parameter, path: Path | None) -> list[str] | None:

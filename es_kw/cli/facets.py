@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from es_kw.cli.connection import connection_options
-from es_kw.cli.extraction_options import Command, read_list
+from es_kw.cli.extraction_options import read_list
 from es_kw.cli.output import format_option, print_json, print_table
+from es_kw.cli.stacking import Command
 from es_kw.faceting import options as limits
 from es_kw.index.query import is_unranked
 

@@ -1,16 +1,14 @@
 """The options of a command that listens for requests."""
 
 from collections.abc import Callable
-from typing import Any
 
 import click
 
+from es_kw.cli.stacking import Command, stacked
 from es_kw.cores import usable_cores
 from es_kw.web.address import DEFAULT_HOST
 
 MOST_DEFAULT_WORKERS = 4  # Each takes a few hundred megabytes.
-
-Command = Callable[..., Any]
 
 
 def listening_options(port: int, host_help: str) -> Callable[[Command], Command]:
@@ -34,10 +32,4 @@ def listening_options(port: int, host_help: str) -> Callable[[Command], Command]
             help="Processes that answer requests.",
         ),
     ]
-
-    def add_options(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return add_options
+    return stacked(*options)

@@ -9,6 +9,7 @@ import click
 
 from es_kw.cli.extraction_options import extraction_options
 from es_kw.cli.output import print_json, print_table
+from es_kw.cli.stacking import stacked
 from es_kw.options import METHODS
 from es_kw.settings import STORED_KEYWORDS, VERSIONINGS
 from es_kw.terminal import printable
@@ -16,7 +17,6 @@ from es_kw.terminal import printable
 if TYPE_CHECKING:
     from es_kw.connector.report import Report
 
-Command = Callable[..., Any]
 
 SHOWN_FAILURES = 20
 _ALWAYS_COUNTED = ("read", "written", "unchanged", "failed")
@@ -33,7 +33,7 @@ target_option = click.option(
     "--target",
     help="The field for the keywords. Two more are named after it. [default: keywords]",
 )
-_WRITE_OPTIONS = (
+write_options = stacked(
     target_option,
     click.option(
         "--versioning",
@@ -49,26 +49,14 @@ _WRITE_OPTIONS = (
     ),
     click.option("--yes", "-y", is_flag=True, help="Do not ask before rewriting the documents."),
 )
-_ENRICH_OPTIONS = (
+enrich_options = stacked(
     click.option("--field", "fields", multiple=True, help="A field to analyse. May be repeated."),
     click.option("--title-field", help="The title, or '' for none. [default: title, if it exists]"),
     extraction_options([method for method in METHODS if method != "tfidf"], STORED_KEYWORDS),
     click.option("--query", help="Only the documents that match: query DSL as JSON, or words."),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+    write_options,
 )
-
-
-def write_options(command: Command) -> Command:
-    for option in reversed(_WRITE_OPTIONS):
-        command = option(command)
-    return command
-
-
-def enrich_options(command: Command) -> Command:
-    command = write_options(command)
-    for option in reversed(_ENRICH_OPTIONS):
-        command = option(command)
-    return command
 
 
 def at_terminal() -> bool:

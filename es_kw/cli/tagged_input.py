@@ -1,6 +1,6 @@
 """What `evaluate` and `tune` share: tagged documents from an index or a file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -10,6 +10,7 @@ import click
 from msgspec.structs import replace
 
 from es_kw.cli.json_lines import read_json_lines
+from es_kw.cli.stacking import stacked
 from es_kw.errors import UsageError
 from es_kw.options import Options
 from es_kw.tuning.tagged import TAGS_FIELD, Tagged, as_tagged
@@ -17,7 +18,7 @@ from es_kw.tuning.tagged import TAGS_FIELD, Tagged, as_tagged
 if TYPE_CHECKING:
     from es_kw.index.transport import Client
 
-_OPTIONS = (
+tagged_input_options = stacked(
     click.argument("index", required=False),
     click.option(
         "--jsonl",
@@ -36,12 +37,6 @@ class TaggedInput(NamedTuple):
     documents: Iterator[Tagged]
     options: Options
     tags_field: str
-
-
-def tagged_input_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def tagged_input(

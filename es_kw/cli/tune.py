@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _DOCUMENTS_PER_LINE = 2000
 
 
-@click.command(short_help="Learn from your tags, and write a model.")
+@click.command()
 @tagged_input_options
 @click.option(
     "--out",

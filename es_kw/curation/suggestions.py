@@ -51,11 +51,11 @@ class Suggestion:
     reason: str
 
 
-def suggestions(sample: Sample, rules: Rules) -> list[Suggestion]:
+def suggestions(sample: Sample, templates: dict[str, str], rules: Rules) -> list[Suggestion]:
     """`sample` has the merges of `rules` applied, so nothing is suggested twice."""
     if not sample.hits:
         return []
-    templates = {key: why for key, why in template_keys(sample).items() if key not in rules.blocked}
+    templates = {key: why for key, why in templates.items() if key not in rules.blocked}
     order = np.argsort(-sample.df, kind="stable")
     ranked = zip(order.tolist(), sample.languages(order), strict=True)
     unwanted = {*templates, *rules.blocked}

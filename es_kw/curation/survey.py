@@ -106,7 +106,7 @@ def index_keywords(
     for one, label in zip(found, sample.labels(terms), strict=True):
         one.label = layout.rules.labels.get(one.key, label)
     # Among a query's matches its own words would look like a template, so the whole is judged.
-    suggested = suggestions(whole, layout.rules)
+    suggested = suggestions(whole, templates, layout.rules)
     survey = Survey(documents, total, sample.hits, found, suggested, reader.is_partial)
     survey.notes += _notes(survey, min(total, reader.size))
     return survey

@@ -55,7 +55,7 @@ def _enlarged(matrix: Array, rows: int, columns: int) -> Array:
 def _dominant_eigenvector(matrix: Array, size: int) -> tuple[Array, float]:
     """Of the matrix's first rows and columns, as a unit vector x, with |Hx - λx|.
 
-    Squaring again and again turns the first column into it, in a tenth of LAPACK's time.
+    Squaring again and again turns the first column into it.
     """
     power, square = np.empty((size, size)), np.empty((size, size))
     for row in range(size):

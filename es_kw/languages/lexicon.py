@@ -21,8 +21,8 @@ NAME_ROW, NUMBER_ROW, LETTER_ROW, STOP_ROW = "<name>", "<number>", "<letter>", "
 HYPHENS = "-\u2010\u2012\u2043\u2212"  # NFKC has turned the others into one of these.
 EN_DASH = "\u2013"  # It joins two words as a hyphen does: "Bose–Einstein".
 
-_KIND, _ZIPF, _USAGE, _ACRONYM, _PROPER, _COUNTABLE = map(
-    words.TRAIT_NAMES.index, ("kind", "zipf", "usage", "acronym", "proper", "countable")
+_USAGE, _ACRONYM, _PROPER, _COUNTABLE = map(
+    words.TRAIT_NAMES.index, ("usage", "acronym", "proper", "countable")
 )
 _MAY_BE_NOUNS = (words.STOP_UNLESS_NAME, words.DATE_IF_CAPITALISED, words.NOUN_AFTER_ARTICLE)
 _NUMBER = re.compile(r"[\d.,-]+(?:s|st|nd|rd|th|e|er|ème|º|k|m|bn|am|pm|h\d*|-.*)?")
@@ -63,8 +63,8 @@ class Lexicon:
             self._respellings = read_pairs(table["variants"], table["respellings"])
         self._profile = profile
         self._add_listed_words()
-        self._kinds = self._traits[:, _KIND].tobytes()
-        self._zipfs = self._traits[:, _ZIPF].tobytes()
+        self._kinds = self._traits[:, words.KIND_COLUMN].tobytes()
+        self._zipfs = self._traits[:, words.ZIPF_COLUMN].tobytes()
         self._stemmer = profile.stemmer and Stemmer.Stemmer(profile.stemmer, 0)
         self._plural_rules = [(re.compile(old), new) for old, new in profile.regular_plurals]
         self._respelled_endings = tuple(profile.respelled_endings)
@@ -117,8 +117,8 @@ class Lexicon:
     def look_up(self, found: list[str]) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
         """`zipf`, in tenths, and `is_stop` for many words at once."""
         rows = np.fromiter(map(self._rows.get, found, repeat(-1)), np.intp, len(found))
-        is_known, kinds = rows >= 0, self._traits[rows, _KIND]
-        return self._traits[rows, _ZIPF] * is_known, is_known & ~words.IS_NOMINAL[kinds]
+        is_known, kinds = rows >= 0, self._traits[rows, words.KIND_COLUMN]
+        return self._traits[rows, words.ZIPF_COLUMN] * is_known, is_known & ~words.IS_NOMINAL[kinds]
 
     def describe(self, spellings: str, contexts: NDArray[Any]) -> words.Descriptions:
         written = spellings.split("\n")
@@ -157,9 +157,9 @@ class Lexicon:
             self._traits[[rows[word] for word in members.split()], _USAGE] |= words.USAGES[usage]
         for name, members in profile.function_words.items():
             kind, own = words.KINDS_BY_NAME[name.upper()], [rows[word] for word in members.split()]
-            zipfs = self._traits[own, _ZIPF]
+            zipfs = self._traits[own, words.ZIPF_COLUMN]
             self._traits[own] = words.traits_row(kind=kind, noun=100 * (kind in _MAY_BE_NOUNS))
-            self._traits[own, _ZIPF] = zipfs
+            self._traits[own, words.ZIPF_COLUMN] = zipfs
             for word in members.split():
                 self._singulars.pop(word, None)
                 self._respellings.pop(word, None)

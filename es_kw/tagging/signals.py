@@ -23,9 +23,16 @@ _LOGS = np.log1p(np.arange(4096)).astype(np.float32)
 
 
 def knowledge_of(
-    counts: Array, cues: Array, links: Array, documents: int, is_tag: Array, closed: bool
+    counts: Array,
+    cues: Array,
+    links: Array,
+    documents: int,
+    in_vocabulary: Array,
+    is_stopped: Array,
+    closed: bool,
 ) -> Knowledge:
     given, mentioned, both = counts["given"], counts["mentioned"], counts["both"]
+    is_tag = (in_vocabulary | (given > 0)) & ~is_stopped
     usual = (both.sum() + 1) / (mentioned.sum() + 2)
     tags = np.zeros(len(counts), TAG_SIGNALS)
     tags["is_tag"], tags["given"], tags["mentioned"] = is_tag, np.log1p(given), np.log1p(mentioned)

@@ -53,8 +53,15 @@ class Tagger:
         self._patterns = patterns or patterns_of(self._tags, model.languages, options)
         counts, cues, links, self._weights = model.arrays()
         in_vocabulary = np.array([tag.in_vocabulary for tag in model.tags], bool)
-        is_tag = (in_vocabulary | (counts["given"] > 0)) & ~self._patterns.is_stopped
-        self._known = knowledge_of(counts, cues, links, model.documents, is_tag, model.closed)
+        self._known = knowledge_of(
+            counts,
+            cues,
+            links,
+            model.documents,
+            in_vocabulary,
+            self._patterns.is_stopped,
+            model.closed,
+        )
         protected = [Tag(folded(phrase), phrase) for phrase in options.protected_phrases]
         self._protected = key_table(
             [(one.key, 0) for one in _with_synonyms(protected, options.synonyms)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_kw.hashing import phrase_table
+from es_kw.hashing import code_points, line_table
 from es_kw.jit import Array
 from es_kw.languages import LANGUAGES, PROFILES
 from es_kw.languages.tables import DATA, read_strings
@@ -54,4 +54,5 @@ def _read(name: str, without_profile: tuple[int, int]) -> tuple[Array, Array, Ar
         zipfs = data["zipfs"].T.copy()
     known = {code: (at, PROFILES[at].prior) for at, code in enumerate(LANGUAGES)}
     candidates = np.array([known.get(code, without_profile) for code in codes], _CANDIDATE)
-    return phrase_table([lines], np.arange(len(zipfs))), zipfs, candidates
+    table, _ = line_table(code_points(lines + "\n"))
+    return table, zipfs, candidates

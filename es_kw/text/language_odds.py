@@ -152,7 +152,7 @@ def _score_words(judge: Judge, tokens: Array) -> int:
         if counted[word % _COUNTED_SLOTS] == word:
             continue
         counted[word % _COUNTED_SLOTS] = word
-        row = look_up(table, extend(EMPTY, word))
+        row = look_up(table, word)
         if row == ABSENT:
             if _is_spelled_in_script(judge, token):
                 judge.unknown[unknown_count] = at
@@ -161,7 +161,7 @@ def _score_words(judge: Judge, tokens: Array) -> int:
         else:
             judge.rows[sampled - 1] = row
             _add(judge, row, _weight(tokens, at))
-    _add(judge, look_up(table, extend(EMPTY, extend(EMPTY, _UNKNOWN))), unknown_weight)
+    _add(judge, look_up(table, extend(EMPTY, _UNKNOWN)), unknown_weight)
     return unknown_count
 
 
@@ -176,7 +176,7 @@ def _score_letters(judge: Judge, token: Record, weight: float) -> None:
             run = extend(EMPTY, _MARK)
             for at in range(first, last + 1):
                 run = extend(run, _small_letter(judge, at) if start <= at < end else _EDGE)
-            row = look_up(judge.common.table, extend(EMPTY, run))
+            row = look_up(judge.common.table, run)
             if row != ABSENT:
                 _add(judge, row, weight)
                 break

@@ -63,9 +63,8 @@ class Vocabulary:
         self.size += count
 
     def _describe(self, spellings: str, count: int, only_language: int) -> None:
-        languages, contexts = (
-            self._new_words[name][:count].copy() for name in ("language", "context")
-        )
+        new = self._new_words[:count]
+        languages, contexts = new["language"], np.ascontiguousarray(new["context"])
         if only_language != tok.UNDECIDED:
             self.add(self._analyzer_for(only_language).describe(spellings, contexts))
             return

@@ -116,8 +116,15 @@ class Learner:
         for fold in np.array_split(rows, _INNER_FOLDS):
             others = np.setdiff1d(rows, fold)
             counts, cues, links = statistics_of(self._seen, others)
-            is_tag = (self._in_vocabulary | (counts["given"] > 0)) & ~self._patterns.is_stopped
-            known = knowledge_of(counts, cues, links, len(others), is_tag, self._blank.closed)
+            known = knowledge_of(
+                counts,
+                cues,
+                links,
+                len(others),
+                self._in_vocabulary,
+                self._patterns.is_stopped,
+                self._blank.closed,
+            )
             for row in fold[: _MOST_DOCUMENTS_FITTED // _INNER_FOLDS]:
                 one = self._documents[row]
                 candidates, signals = measured_candidates(

@@ -4,7 +4,7 @@ import uuid
 import pytest
 
 from es_kw.curation.rules import NO_RULES
-from es_kw.curation.suggestions import suggestions
+from es_kw.curation.suggestions import suggestions, template_keys
 from es_kw.curation.survey import index_keywords
 from es_kw.errors import UsageError
 from es_kw.faceting.sample import Sample
@@ -90,7 +90,8 @@ def test_an_acronym_is_merged_only_with_the_phrase_that_it_stands_beside():
 
     hits = [stored("WTO", "World Trade Organization")] * 3 + [stored("wheat tariff order")] * 3
     hits += [stored("CD")] * 3 + [stored("cheese dairy")] * 3
-    [found] = suggestions(Sample(hits), NO_RULES)
+    sample = Sample(hits)
+    [found] = suggestions(sample, template_keys(sample), NO_RULES)
     assert found.rule == "merge: world trade organization, wto"
 
 
